@@ -1,0 +1,1 @@
+"""Exercise specs, the full tier, class grading and the command line."""

@@ -1,0 +1,4 @@
+from partition_grader.cli import main
+
+if __name__ == "__main__":
+    main()

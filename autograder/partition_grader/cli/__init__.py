@@ -1,0 +1,35 @@
+"""The `partition-lab` command.
+
+Each module here has a `register(app)` and imports its machinery inside its commands, which keeps
+`--help` quick.
+"""
+
+import sys
+from importlib import import_module
+
+import typer
+
+from partition_grader.errors import UserError
+
+_MODULES = ("study", "demo", "course", "lms", "report", "author")
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Auto-graded lessons on the partition function.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for name in _MODULES:
+        import_module(f"{__name__}.{name}").register(app)
+    return app
+
+
+def main() -> None:
+    try:
+        build_app()(prog_name="partition-lab")
+    except (UserError, OSError) as error:
+        print(f"partition-lab: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""The comparison engine behind both tiers: cases, then a verdict, then feedback."""

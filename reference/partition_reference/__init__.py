@@ -1,0 +1,1 @@
+"""The mathematics of the partition function, in NumPy."""
