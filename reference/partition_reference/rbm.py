@@ -1,0 +1,96 @@
+"""The restricted Boltzmann machine, E(v, h) = -v.b - h.c - vWh.
+
+W is (visible, hidden), b is (visible,), c is (hidden,), and each row of v or h is one state.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .arrays import Array, Triple
+from .scores import log_partition, sigmoid, softmax, softplus
+from .states import all_states, bernoulli
+
+
+def hidden_probabilities(v: Array, W: Array, c: Array) -> Array:
+    """p(h_j = 1 | v): (rows, hidden)."""
+    return sigmoid(v @ W + c)
+
+
+def visible_probabilities(h: Array, W: Array, b: Array) -> Array:
+    """p(v_i = 1 | h): (rows, visible)."""
+    return sigmoid(h @ W.T + b)
+
+
+def gibbs_step(v: Array, W: Array, b: Array, c: Array, rng: np.random.Generator) -> Array:
+    """Sample h given v, then a new v given h: (rows, visible)."""
+    h = bernoulli(hidden_probabilities(v, W, c), rng)
+    return bernoulli(visible_probabilities(h, W, b), rng)
+
+
+def free_energy(v: Array, W: Array, b: Array, c: Array) -> Array:
+    """F(v) = -log sum_h exp(-E(v, h)): (rows,)."""
+    return -(v @ b) - softplus(v @ W + c).sum(axis=-1)
+
+
+def rbm_statistics(v: Array, W: Array, c: Array) -> Triple:
+    """The means of (v_i h_j, v_i, h_j) over the rows of v, with each h at its mean given v."""
+    h = hidden_probabilities(v, W, c)
+    return v.T @ h / len(v), v.mean(axis=0), h.mean(axis=0)
+
+
+def rbm_log_z(W: Array, b: Array, c: Array) -> float:
+    """log Z, exactly: the smaller layer is enumerated and the other summed in closed form."""
+    if len(b) > len(c):
+        return rbm_log_z(W.T, c, b)
+    return float(log_partition([log_partition(-free_energy(v, W, b, c)) for v in _states(len(b))]))
+
+
+def rbm_log_z_gradient(W: Array, b: Array, c: Array) -> Triple:
+    """grad log Z, exactly: the model's means of (v_i h_j, v_i, h_j)."""
+    if len(b) > len(c):
+        dW, dc, db = rbm_log_z_gradient(W.T, c, b)
+        return dW.T, db, dc
+    log_z = rbm_log_z(W, b, c)
+    dW, db, dc = np.zeros(W.shape), np.zeros(b.shape), np.zeros(c.shape)
+    for v in _states(len(b)):
+        p = np.exp(-free_energy(v, W, b, c) - log_z)
+        h = hidden_probabilities(v, W, c)
+        dW += (v.T * p) @ h
+        db += p @ v
+        dc += p @ h
+    return dW, db, dc
+
+
+def rbm_log_likelihood(v: Array, W: Array, b: Array, c: Array) -> float:
+    """The mean of log p(v) over the rows of v."""
+    return float(-free_energy(v, W, b, c).mean() - rbm_log_z(W, b, c))
+
+
+def rbm_log_likelihood_gradient(v: Array, W: Array, b: Array, c: Array) -> Triple:
+    """The exact (dW, db, dc) of the mean log-likelihood."""
+    return phase_difference(rbm_statistics(v, W, c), rbm_log_z_gradient(W, b, c))
+
+
+def phase_difference(positive: Triple, negative: Triple) -> Triple:
+    """The positive phase minus the negative phase, for each of W, b and c."""
+    return positive[0] - negative[0], positive[1] - negative[1], positive[2] - negative[2]
+
+
+def rbm_visible_law(W: Array, b: Array, c: Array) -> Array:
+    """p(v) for each row of `all_states(visible)`."""
+    return softmax(-free_energy(all_states(len(b)), W, b, c))
+
+
+def gibbs_transition(W: Array, b: Array, c: Array) -> Array:
+    """T[i, j], the probability that one Gibbs step takes visible state i to visible state j."""
+    v, h = all_states(len(b)), all_states(len(c))
+    h_given_v = softmax((v @ W + c) @ h.T)
+    v_given_h = softmax((h @ W.T + b) @ v.T)
+    return h_given_v @ v_given_h
+
+
+def _states(n: int) -> Iterator[Array]:
+    low = all_states(min(n, 10))
+    for high in all_states(n - low.shape[1]):
+        yield np.hstack([np.tile(high, (len(low), 1)), low])
