@@ -38,3 +38,4 @@ from .training import (
     train_sml as train_sml,
 )
 from .vocabulary import importance_z as importance_z, vocabulary_log_z as vocabulary_log_z
+from .ising import CRITICAL_COUPLING as CRITICAL_COUPLING, ising_log_z as ising_log_z

@@ -1,0 +1,111 @@
+"""`partition-lab demo`: live measurements."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from partition_grader.errors import UserError
+
+if TYPE_CHECKING:
+    from partition_lab.vocabulary import Costs
+
+DEFAULT_PLOT = Path("vocabulary-cost.png")
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+# A container may be allowed less than the machine has: cgroup v2, then v1.
+CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def register(app: typer.Typer) -> None:
+    demo = typer.Typer(help="Measure what the partition function costs.", no_args_is_help=True)
+    demo.command()(vocabulary)
+    app.add_typer(demo, name="demo")
+
+
+def vocabulary(
+    size: Annotated[
+        int, typer.Option(metavar="N", help="The largest vocabulary to measure, in words.")
+    ] = 200_000,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print only JSON, and save no plot unless asked.")
+    ] = False,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help=f"Where to save the plot.  [default: {DEFAULT_PLOT}]"),
+    ] = None,
+) -> None:
+    """Compute Z of a next-word model, exactly and by sampling, from 1,000 words up to N."""
+    import dataclasses
+    import json
+
+    from partition_lab.vocabulary import table
+
+    if plot is not None:
+        _check_plot_path(plot)
+    costs = _measure(size)
+    print(json.dumps(dataclasses.asdict(costs), indent=2) if as_json else table(costs))
+    if plot is not None:
+        print(_save_plot(costs, plot), file=sys.stderr if as_json else sys.stdout)
+    elif not as_json:
+        try:
+            print(_save_plot(costs, DEFAULT_PLOT))
+        except OSError as error:  # nobody asked for this file, so the run still counts
+            print(f"No plot saved ({error}). Choose a place with --plot.", file=sys.stderr)
+
+
+def _measure(size: int) -> Costs:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from partition_lab.vocabulary import check_size, measure
+    from partition_reference import importance_z, vocabulary_log_z
+
+    room = _available_bytes()
+    try:
+        check_size(size, room)
+    except ValueError as error:
+        raise UserError(f"--size: {error}") from None
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Computing Z", total=1)
+        try:
+            return measure(
+                vocabulary_log_z,
+                importance_z,
+                size,
+                progress=lambda done: bar.update(task, completed=done),
+                max_bytes=room,
+                max_seconds=float("inf"),
+            )
+        except MemoryError:
+            raise UserError(f"--size: {size:,} words do not fit in memory.") from None
+
+
+def _available_bytes() -> int:
+    """The memory that the model may take, with a fifth left for everything else."""
+    import psutil
+
+    texts = [p.read_text(encoding="utf-8") for p in map(Path, CONTAINER_LIMITS) if p.is_file()]
+    limits = [int(text) for text in texts if text.strip().isdigit()]
+    return min([psutil.virtual_memory().available, *limits]) * 4 // 5
+
+
+def _check_plot_path(path: Path) -> None:
+    if path.suffix.lower() not in PLOT_SUFFIXES:
+        raise UserError(f"--plot: {path} must end in one of {', '.join(PLOT_SUFFIXES)}.")
+    if not path.parent.is_dir():
+        raise UserError(f"--plot: there is no folder {path.parent}.")
+
+
+def _save_plot(costs: Costs, path: Path) -> str:
+    """Save the plot, and return the words that say where."""
+    import matplotlib
+
+    from partition_lab.vocabulary import plot
+
+    matplotlib.use("agg")
+    plot(costs).savefig(path, dpi=150)
+    return f"\nPlot saved to {path.resolve()}"

@@ -1,0 +1,14 @@
+"""What Z costs in a next-word model, measured on this machine.
+
+    costs = measure(vocabulary_log_z, importance_z)
+    print(table(costs))
+    plot(costs)
+
+The model is synthetic: random embeddings, and word frequencies that follow Zipf's law.
+"""
+
+from .measuring import Costs as Costs
+from .measuring import check_size as check_size
+from .measuring import measure as measure
+from .showing import plot as plot
+from .showing import table as table
