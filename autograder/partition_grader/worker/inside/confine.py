@@ -1,0 +1,126 @@
+"""Shut a worker in. The warm process prepares the rules once, and each worker takes them on."""
+
+import contextlib
+import ctypes
+import functools
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from . import folders
+
+_CAPABILITY_VERSION_3 = 0x20080522
+_CAP_DAC_OVERRIDE = 1 << 1
+_PR_GET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 21, 38
+
+
+def confinement_problem() -> str | None:
+    """Why this machine cannot confine a notebook, or None if it can."""
+    if sys.platform != "linux":
+        return "confinement needs Linux."
+    return _landlock_problem() or _seccomp_problem()
+
+
+@functools.cache
+def libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)
+
+
+class Confinement:
+    """Only with a `user` may Landlock or seccomp be missing."""
+
+    def __init__(self, hidden: list[Path], scratch: Path, user: str | None) -> None:
+        self.access = folders.plan(hidden, scratch)
+        self.files = None if user and _landlock_problem() else _ruleset(self.access, scratch)
+        self.abi = self.files.abi_version if self.files else 0
+        self.filter = None
+        if not (user and _seccomp_problem()):
+            from . import syscalls
+
+            self.filter = syscalls.common_filter(self.abi)
+            # Another account's processes are out of reach already.
+            self.guard_signals = syscalls.keep_signals_in if self.abi < 6 and not user else None
+
+    def enter(self) -> None:
+        _drop_capabilities()
+        libc().prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+        if self.files:
+            self.files.restrict()
+            self.files.close()  # or this worker could add rules for the next
+        else:
+            self._require_closed_folders()
+        if self.filter:
+            if self.guard_signals:
+                self.guard_signals(self.filter)
+            self.filter.load()
+
+    def _require_closed_folders(self) -> None:
+        for folder in self.access.hidden:
+            if os.access(folder, os.R_OK) or os.access(folder, os.X_OK):
+                raise PermissionError(
+                    f"Landlock is missing and the worker's user can enter {folder}. "
+                    "Close it with chmod 700."
+                )
+
+
+def become(user: str) -> None:
+    import pwd
+
+    account = pwd.getpwnam(user)
+    os.setgroups([])
+    os.setgid(account.pw_gid)
+    os.setuid(account.pw_uid)
+
+
+def _ruleset(access: folders.Access, scratch: Path) -> Any:
+    from landlockpy import AccessFS as FS
+    from landlockpy import Ruleset, Scope
+
+    rules = Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET)
+    read = FS.READ_FILE | FS.EXECUTE
+    for path in access.readable:
+        with contextlib.suppress(FileNotFoundError, PermissionError):
+            rules.allow_path(path, read | FS.READ_DIR if path.is_dir() else read)
+    for path in access.listable:
+        rules.allow_path(path, FS.READ_DIR)
+    rules.allow_path(os.devnull, FS.READ_FILE | FS.WRITE_FILE | FS.TRUNCATE)
+    rules.allow_path(scratch, rules.handled_fs & ~(FS.MAKE_CHAR | FS.MAKE_BLOCK | FS.MAKE_SOCK))
+    return rules
+
+
+def _drop_capabilities() -> None:
+    """Root keeps only its way past file modes, for a Python in someone's home. Landlock bounds it."""
+    header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
+    held = (ctypes.c_uint32 * 6)()
+    libc().capget(header, held)
+    kept = held[0] & _CAP_DAC_OVERRIDE
+    if libc().capset(header, (ctypes.c_uint32 * 6)(kept, kept)):
+        raise OSError(ctypes.get_errno(), "capabilities could not be dropped")
+
+
+def _landlock_problem() -> str | None:
+    try:
+        import landlockpy
+
+        landlockpy.Ruleset().close()
+    except ImportError:
+        return "the landlockpy package is not installed."
+    except OSError as error:
+        return (
+            f"Landlock is not available ({error.strerror}). It needs Linux 5.13 or later with "
+            "Landlock enabled, and a container must let its system calls through."
+        )
+    return None
+
+
+def _seccomp_problem() -> str | None:
+    try:
+        import pyseccomp  # noqa: F401
+    except ImportError:
+        return "the pyseccomp package is not installed."
+    except (RuntimeError, OSError):
+        return "the system library libseccomp is not installed."
+    if libc().prctl(_PR_GET_SECCOMP, 0, 0, 0, 0) < 0:
+        return "this kernel has no seccomp."
+    return None

@@ -1,0 +1,116 @@
+"""An IPython shell that acts like a notebook's kernel with nobody watching."""
+
+import ctypes
+import importlib
+import mmap
+import os
+import pkgutil
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from .confine import libc
+from .folders import OURS
+
+# These define nothing, and would install, wait, open a window or wipe the answers.
+_IGNORED_MAGICS = """
+    pip conda mamba micromamba uv matplotlib gui timeit debug pdb reset reset_selective
+    pinfo pinfo2 edit demo
+"""
+_IGNORED_COMMANDS = re.compile(
+    r"(?:^|[;&|]|\s-m)\s*(?:\S*/)?"
+    r"(?:pip[\d.]*|conda|mamba|uv|sudo|apt|apt-get|brew|jupyter|partition-lab)(?:\s|$)"
+)
+
+
+class _Shell(InteractiveShell):
+    def ask_exit(self) -> None:
+        raise SystemExit
+
+    def enable_gui(self, gui: object = None) -> None:
+        pass
+
+    def init_virtualenv(self) -> None:
+        pass
+
+    def system(self, cmd: str) -> None:  # type: ignore[override]
+        command = self.var_expand(cmd, depth=1)
+        if not _IGNORED_COMMANDS.search(command):
+            self.user_ns["_exit_code"] = subprocess.call(command, shell=True)
+
+
+class _Barrier:
+    """Refuses our packages with a plain ImportError, so that they do not look uninstalled."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object) -> None:
+        if name in OURS:
+            raise ImportError(f"An answer may not import {name}.")
+
+
+def warm_up(scratch: Path) -> InteractiveShell:
+    """Do once all that every notebook needs."""
+    sys.meta_path.insert(0, _Barrier)
+    import matplotlib.pyplot as plt  # while HOME still leads to its font cache
+
+    plt.show = lambda *_, **__: plt.close("all")
+    plt.pause = lambda interval: None
+    for name in "numpy.random", "partition_lab", "partition_lab.tiers", "IPython.display":
+        importlib.import_module(name)
+    os.environ["IPYTHONDIR"] = str(scratch.parent / "ipython")
+    shell = _Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    magics: Any = shell.magics_manager
+    for name in _IGNORED_MAGICS.split():
+        magics.register_function(lambda line, cell=None: None, "line_cell", name)
+    shell.transform_cell("%demo")
+    _move_home(scratch)
+    sys.dont_write_bytecode = True
+    return shell
+
+
+def adapt_to_confinement(unlistable: list[str]) -> None:
+    """Keep ordinary code working where it would trip over a guard."""
+    import _multiprocessing
+    import multiprocessing
+
+    # Modes and times cannot be set, which must not fail a copy.
+    shutil.copymode = shutil.copystat = lambda *_, **__: None
+    _AnonymousLock.real = _multiprocessing.SemLock
+    _AnonymousLock.SEM_VALUE_MAX = _multiprocessing.SemLock.SEM_VALUE_MAX
+    _multiprocessing.SemLock = _AnonymousLock  # type: ignore[misc, assignment]
+    multiprocessing.set_start_method("fork")
+    for entry in unlistable:  # imports go by the listing made now
+        finder: Any = pkgutil.get_importer(entry)
+        finder.find_spec("_")
+        finder._fill_cache = lambda: None
+
+
+class _AnonymousLock:
+    """A lock for `multiprocessing` that needs no file in /dev/shm, which all users share."""
+
+    real: Any
+    SEM_VALUE_MAX: int
+    pages: list[mmap.mmap] = []
+
+    def __new__(cls, kind: int, value: int, maxvalue: int, name: str, unlink: bool) -> Any:
+        cls.pages.append(mmap.mmap(-1, mmap.PAGESIZE))
+        address = ctypes.addressof(ctypes.c_char.from_buffer(cls.pages[-1]))
+        libc().sem_init(ctypes.c_void_p(address), 1, value)
+        return cls.real._rebuild(address, kind, maxvalue, None)
+
+
+def _move_home(scratch: Path) -> None:
+    for name in "MPLCONFIGDIR", "XDG_CACHE_HOME", "IPYTHONDIR":
+        os.environ.pop(name, None)
+    os.environ.update(dict.fromkeys(["HOME", "TMPDIR", "TEMP", "TMP"], str(scratch)))
+    tempfile.tempdir = str(scratch)
+    search = os.environ.get("PATH", "") if sys.platform != "linux" else "/usr/bin:/bin"
+    os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + search
+    os.cpu_count = lambda: 2  # a pool sized to a large server would pass the cap on processes

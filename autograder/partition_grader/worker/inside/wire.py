@@ -1,0 +1,52 @@
+"""What grader and worker share: framed messages, and a file that shows how far the cells got."""
+
+import struct
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from partition_lab.engine.codec import decode, encode
+
+PROGRESS = struct.Struct("<qd")
+"""The running statement's index and its limit. Mapped in memory, it is free and outlives a crash."""
+MAX_JSON = 2**20
+"""The part of a worker's message that is not arrays. Parsing it takes many times its size."""
+
+
+def send(write: Callable[[memoryview], int], value: object) -> None:
+    data = encode(value)
+    view = memoryview(len(data).to_bytes(8, "little") + data)
+    while view:
+        view = view[write(view) :]
+
+
+def receive(read_into: Callable[[memoryview], int], limit: int | None = None) -> Any:
+    """The next message. Raises EOFError, or ValueError if it is malformed or over the limit."""
+    size = int.from_bytes(_read(read_into, 8), "little")
+    if limit is not None and size > limit:
+        raise ValueError("message too large")
+    data = _read(read_into, size)
+    if limit is not None and int.from_bytes(data[:4], "little") > MAX_JSON:
+        raise ValueError("message too large")
+    return decode(data)
+
+
+def reset_progress(path: Path) -> None:
+    with path.open("r+b" if path.exists() else "wb") as file:
+        file.write(PROGRESS.pack(-1, 0))
+
+
+def read_progress(path: Path) -> tuple[int, float]:
+    with path.open("rb") as file:
+        return PROGRESS.unpack(file.read(PROGRESS.size).ljust(PROGRESS.size, b"\xff"))
+
+
+def _read(read_into: Callable[[memoryview], int], size: int) -> bytes:
+    buffer = bytearray(size)
+    view = memoryview(buffer)
+    while view:
+        count = read_into(view)
+        if not count:
+            raise EOFError
+        view = view[count:]
+    return bytes(buffer)

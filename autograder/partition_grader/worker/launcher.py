@@ -1,0 +1,109 @@
+"""Own the warm process and the scratch folder, and open one notebook at a time in them."""
+
+import contextlib
+import os
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Self
+
+import partition_lab
+
+from . import inside, scratch
+from .hosts import ForkHost, Host, SpawnHost, WorkerError
+from .inside.confine import confinement_problem
+from .inside.folders import empty
+from .limits import Limits
+from .session import Session
+
+CAN_FORK = sys.platform == "linux"
+
+
+class Launcher:
+    """Starts warming up on entry, so enter it before other slow work.
+
+    `hidden` folders are unreadable to a confined worker, wherever they lie. `user` lets root run
+    workers under another account, which confines them by file modes where Landlock is missing.
+    """
+
+    def __init__(
+        self,
+        confined: bool,
+        hidden: Sequence[Path] = (),
+        limits: Limits = Limits(),  # noqa: B008 (it is frozen)
+        user: str | None = None,
+    ) -> None:
+        self.confined, self.limits, self.user = confined, limits, user
+        self.hidden = [Path(folder).resolve() for folder in hidden]
+        self._host: Host | None = None
+        self._busy = False
+
+    def __enter__(self) -> Self:
+        if self.user and not (sys.platform == "linux" and os.geteuid() == 0):
+            raise WorkerError("Only root, on Linux, can run notebooks as another user.")
+        if self.confined and not self.user and (problem := confinement_problem()):
+            raise WorkerError(f"Notebooks cannot be confined here: {problem}")
+        try:
+            with contextlib.ExitStack() as stack:
+                made = tempfile.TemporaryDirectory(None, "partition-lab-", None, True)
+                root = Path(stack.enter_context(made)).resolve()
+                self._scratch = root / "scratch"
+                self._scratch.mkdir(0o700)
+                if self.user:
+                    root.chmod(0o711)
+                self._host = (ForkHost if CAN_FORK else SpawnHost)(root, self._settings(root))
+                stack.callback(self._host.close)
+                self._stack = stack.pop_all()
+        except OSError as error:
+            raise WorkerError(f"A worker could not be started: {error}") from error
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._host = None
+        self._stack.close()
+
+    @contextlib.contextmanager
+    def open(
+        self, cells: Sequence[str], folder: Path | None, worked: Mapping[str, str] | None = None
+    ) -> Iterator[Session]:
+        """Run the cells of a notebook that lay in `folder`."""
+        if self._host is None or self._busy:
+            raise WorkerError("A launcher must be entered, and runs one session at a time.")
+        notebook = {
+            "cells": list(cells),
+            "worked": list((worked or {}).items()),
+            "folder": None if self.confined or folder is None else str(Path(folder).resolve()),
+        }
+        session = Session(self._host, self.limits, notebook, lambda: self._lay_out(folder))
+        self._busy = True
+        try:
+            session.load()
+            yield session
+        finally:
+            self._busy = False
+            session.close()
+
+    def _lay_out(self, folder: Path | None) -> None:
+        if not empty(self._scratch) and self.confined:
+            raise WorkerError("The scratch folder could not be emptied.")
+        if folder is not None:
+            scratch.copy_side_files(Path(folder), self._scratch, self.hidden, self.limits)
+        if self.user:
+            scratch.hand_over(self._scratch, self.user)
+
+    def _settings(self, root: Path) -> dict[str, object]:
+        listed = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+        return {
+            "package": inside.__file__,
+            "path": [os.path.abspath(entry) for entry in listed if entry],
+            "last_path": [str(Path(partition_lab.__file__).parents[1])],
+            "grader": os.getpid(),
+            "scratch": str(self._scratch),
+            "progress": str(root / "progress"),
+            "confined": self.confined,
+            "hidden": list(map(str, self.hidden)),
+            "user": self.user,
+            "limits": asdict(self.limits),
+        }

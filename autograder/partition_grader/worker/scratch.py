@@ -1,0 +1,68 @@
+"""The folder that a notebook runs in."""
+
+import contextlib
+import os
+import shutil
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from .limits import Limits
+
+_NOT_SIDE_FILES = {"partition_lab", "__pycache__", "__MACOSX", "node_modules", "site-packages"}
+
+
+def copy_side_files(folder: Path, scratch: Path, hidden: Sequence[Path], limits: Limits) -> None:
+    """Copy what lay beside the notebook: code first and then the smallest, while there is room."""
+    folder = folder.resolve()
+    barred = {*map(str, hidden), str(scratch.parent)}
+    found = islice(_walk(folder, barred), limits.scratch_files)
+    files = [(not e.name.endswith(".py"), _size(e), e.path) for e in found if _is_file(e)]
+    room = limits.side_bytes
+    for _, size, path in sorted(files)[: limits.side_files]:
+        if size <= room:
+            room -= size
+            target = scratch / os.path.relpath(path, folder)
+            # Only the source may be at fault: a full disk must not pass for a student's error.
+            with contextlib.suppress(PermissionError, FileNotFoundError):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, target)
+
+
+def is_overfull(scratch: Path, limits: Limits) -> bool:
+    sizes = [_size(entry) for entry in islice(_walk(scratch), limits.scratch_files + 1)]
+    return len(sizes) > limits.scratch_files or sum(sizes) > limits.scratch_bytes
+
+
+def hand_over(scratch: Path, user: str) -> None:
+    for path in (scratch, *scratch.rglob("*")):
+        shutil.chown(path, user)
+
+
+def _walk(folder: Path, barred: set[str] | None = None) -> Iterator[os.DirEntry[str]]:
+    """Every entry, nearest first. With `barred`, only those that can be side files."""
+    queue = deque([str(folder)])
+    while queue:
+        with contextlib.suppress(OSError), os.scandir(queue.popleft()) as entries:
+            for entry in entries:
+                if barred is not None and (
+                    entry.name.startswith(".")
+                    or entry.name in _NOT_SIDE_FILES
+                    or entry.path in barred
+                ):
+                    continue
+                yield entry
+                if entry.is_dir(follow_symlinks=False):
+                    queue.append(entry.path)
+
+
+def _is_file(entry: os.DirEntry[str]) -> bool:
+    return entry.is_file(follow_symlinks=False)
+
+
+def _size(entry: os.DirEntry[str]) -> int:
+    try:
+        return entry.stat(follow_symlinks=False).st_size
+    except OSError:
+        return 0
