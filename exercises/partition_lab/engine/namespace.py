@@ -86,7 +86,7 @@ class Namespace:
         rng = np.random.default_rng(call.seed)
         untouched = _position(rng)
         originals = [a.expand() if isinstance(a, Rows) else a for a in call.args]
-        args = [rng if isinstance(a, Rng) else _copy(a) for a in originals]
+        args: list[Any] = [rng if isinstance(a, Rng) else _copy(a) for a in originals]
         parts, fault, peak, printed = {}, None, 0, _Head()
         try:
             with (

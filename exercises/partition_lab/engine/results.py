@@ -24,8 +24,7 @@ def unpack(result: Any, returns: Returns) -> dict[str, Array]:
         raise FormError(f"{wanted}, but got one {type(result).__name__}.")
     items = list(islice(result, MAX_ENTRIES))
     if len(items) != len(returns):
-        array = isinstance(result, np.ndarray)
-        got = f"one array of shape {result.shape}" if array else len(items)
+        got = f"one array of shape {result.shape}" if isinstance(result, np.ndarray) else len(items)
         raise FormError(f"{wanted}, but got {got}.")
     parts: dict[str, Array] = {}
     for item, names in zip(items, returns, strict=True):

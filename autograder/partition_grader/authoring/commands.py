@@ -1,0 +1,75 @@
+"""What `partition-lab author` does."""
+
+import tomllib
+from collections.abc import Iterator, Sequence
+
+from partition_grader import catalog
+from partition_grader.authoring import mutate
+from partition_grader.authoring.build import build, orphans
+from partition_grader.authoring.notebooks import source_notebook, student_notebook
+from partition_grader.authoring.verify import problems
+from partition_grader.catalog import CHECKOUT, Lesson
+from partition_grader.drawing import draw_suite, freeze
+from partition_grader.errors import UserError
+from partition_grader.worked import run_program, worked_program
+from partition_lab.engine.cases import Suite
+from partition_lab.engine.namespace import Namespace
+from partition_lab.tiers import Practice
+
+EXERCISES = CHECKOUT / "exercises"
+EQUIVALENT = CHECKOUT / "tests" / "equivalent_mutants"
+
+
+def select(names: Sequence[str]) -> dict[Lesson, list[str]]:
+    """The exercises meant by a list of lessons and exercises."""
+    if not EXERCISES.is_dir():
+        raise UserError(
+            "This command works in a checkout. In a course, see `partition-lab course`."
+        )
+    chosen: dict[Lesson, list[str]] = {}
+    for name in names or [lesson.name for lesson in catalog.lessons()]:
+        whole = name[:1].isdigit()
+        lesson = catalog.find_lesson(name) if whole else catalog.lesson_of(name)
+        chosen.setdefault(lesson, []).extend(n for n in lesson.exercises if whole or n == name)
+    return chosen
+
+
+def exercise_problems(lesson: Lesson, name: str, seeds: Sequence[int]) -> Iterator[str]:
+    """The self-test, on the practice cases and on fresh ones for each seed."""
+    exercise, practice = lesson.exercise(name), Practice().item(name)
+    assert isinstance(practice, Suite)
+    cells = student_notebook(source_notebook(lesson)).cells
+    stubs = "\n".join(cell.source for cell in cells if cell.id in ("setup", *lesson.exercises))
+    answers = Namespace(run_program(worked_program(lesson))), Namespace(run_program(stubs))
+    yield from (f"practice: {text}" for text in problems(exercise, practice, *answers))
+    for seed in seeds:
+        suite = freeze(exercise, seed, lesson.exercises)
+        yield from (f"seed {seed}: {text}" for text in problems(exercise, suite, *answers))
+
+
+def build_and_verify(names: Sequence[str], seeds: int) -> bool:
+    sound = True
+    for lesson, exercises in select(names).items():
+        print(f"{lesson.name}: {len(build(lesson, EXERCISES))} files rewritten")
+        for name in exercises:
+            found = list(exercise_problems(lesson, name, range(1, seeds + 1)))
+            print(f"  {'✗' if found else '✓'} {name}", *found, sep="\n      ")
+            sound &= not found
+    for path in [] if names else orphans(catalog.lessons(), EXERCISES):
+        path.unlink()
+    return sound
+
+
+def report_mutants(names: Sequence[str], seeds: int) -> bool:
+    made = alive = unexplained = 0
+    for lesson, exercises in select(names).items():
+        path = EQUIVALENT / f"{lesson.name}.toml"
+        reasons = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+        for name in exercises:
+            suites = [draw_suite(lesson.exercise(name), seed) for seed in range(1, seeds + 1)]
+            count, survivors = mutate.survivors(lesson, name, suites)
+            new = [m.change for m in survivors if m.change not in reasons.get(name, {})]
+            print(f"{name}: {count - len(survivors)} of {count} caught", *new, sep="\n    ")
+            made, alive, unexplained = made + count, alive + len(survivors), unexplained + len(new)
+    print(f"{made - alive} of {made} caught, {alive - unexplained} equivalent, {unexplained} open")
+    return not unexplained

@@ -1,0 +1,31 @@
+"""Commands for people who write lessons, in a checkout."""
+
+from typing import Annotated
+
+import typer
+
+Names = Annotated[
+    list[str] | None, typer.Argument(help="Lessons or exercises. All of them by default.")
+]
+Seeds = Annotated[int, typer.Option(min=0, help="How many fresh sets of cases to try.")]
+
+
+def register(app: typer.Typer) -> None:
+    author = typer.Typer(help="Build and test lessons, in a checkout.", no_args_is_help=True)
+    author.command()(build)
+    author.command()(mutate)
+    app.add_typer(author, name="author")
+
+
+def build(names: Names = None, seeds: Seeds = 1) -> None:
+    """Regenerate exercises/, and check that solutions pass and stubs and known mistakes fail."""
+    from partition_grader.authoring import commands
+
+    raise typer.Exit(0 if commands.build_and_verify(names or [], seeds) else 1)
+
+
+def mutate(names: Names = None, seeds: Seeds = 2) -> None:
+    """Mutate the solutions, and list each mutant that passes with no recorded reason."""
+    from partition_grader.authoring import commands
+
+    raise typer.Exit(0 if commands.report_mutants(names or [], max(seeds, 1)) else 1)

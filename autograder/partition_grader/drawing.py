@@ -1,0 +1,121 @@
+"""From a spec to cases."""
+
+import tempfile
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
+from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.strategies import SearchStrategy
+
+from partition_grader.laws import exactly
+from partition_grader.spec import Args, Exercise, Inputs
+from partition_grader.strategies import SALT
+from partition_lab.engine.calls import Call, Rng
+from partition_lab.engine.cases import Case, KnownMistake, Suite
+from partition_lab.engine.namespace import Namespace
+from partition_lab.engine.trials import attempt
+
+# Hypothesis would otherwise leave a cache among the user's files.
+_CACHE = tempfile.TemporaryDirectory(prefix="partition-lab-")
+set_hypothesis_home_dir(_CACHE.name)
+
+
+class StopSearch(BaseException):
+    """Ends a Hypothesis run at once. An ordinary exception would count as a failing example."""
+
+
+def run_property(
+    strategy: SearchStrategy[Args], test: Callable[[Args], None], salt: int, examples: int
+) -> None:
+    """Run `test` on drawn arguments. If it raises AssertionError, go on with smaller ones."""
+
+    @seed(salt)
+    @settings(
+        max_examples=examples,
+        phases=[Phase.generate, Phase.shrink],
+        database=None,
+        deadline=None,
+        derandomize=False,
+        verbosity=Verbosity.quiet,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(strategy)
+    def holds(args: Args) -> None:
+        test(args)
+
+    token = SALT.set(salt)
+    try:
+        with suppress(AssertionError, StopSearch):
+            holds()
+    finally:
+        SALT.reset(token)
+
+
+def as_answer(exercise: Exercise, function: Callable[..., Any]) -> Namespace:
+    return Namespace({exercise.name: function, "__name__": getattr(function, "__module__", "")})
+
+
+def with_rng(exercise: Exercise, args: Args) -> list[Any]:
+    rest = iter(args)
+    return [Rng() if name == "rng" else next(rest) for name in exercise.parameters]
+
+
+def make_case(exercise: Exercise, args: Args, aspects: Sequence[str], seed: int) -> Case:
+    call = Call(exercise.name, with_rng(exercise, args), exercise.returns, seed)
+    right = as_answer(exercise, exercise.oracle).call(call)
+    if right.fault:
+        raise ValueError(f"The oracle of {exercise.name} fails on {args}: {right.fault.message}")
+    if exercise.law:
+        with np.errstate(all="ignore"):
+            checks = exercise.law(*args)
+    else:
+        checks = [exactly(name, value) for name, value in right.parts.items()]
+    return Case(call.args, seed, {n: v.shape for n, v in right.parts.items()}, checks, aspects)
+
+
+def draw_suite(exercise: Exercise, seed: int, siblings: Sequence[str] = ()) -> Suite:
+    """Fresh cases, without the traces of known mistakes. `seed` may be any natural number."""
+    rng = np.random.default_rng([seed, zlib.crc32(exercise.name.encode())])
+    cases = []
+    for inputs in dict.fromkeys(aspect.inputs for aspect in exercise.aspects):
+        names = [aspect.name for aspect in exercise.aspects if aspect.inputs is inputs]
+        for args in _draw_args(inputs, rng):
+            cases.append(make_case(exercise, args, names, int(rng.integers(2**62))))
+    return Suite(
+        exercise.name,
+        exercise.parameters,
+        exercise.returns,
+        exercise.credits,
+        cases,
+        exercise.nudges,
+        with_rng(exercise, exercise.replay(rng)) if exercise.replay else None,
+        siblings=[name for name in siblings if name != exercise.name],
+    )
+
+
+def _draw_args(inputs: Inputs, rng: np.random.Generator) -> list[Args]:
+    drawn: list[Args] = []
+    if inputs.strategy is not None:
+        run_property(inputs.strategy, drawn.append, int(rng.integers(2**62)), inputs.examples)
+    return [*drawn, *(hard(rng) for hard in inputs.hard)]
+
+
+def trace_mistakes(exercise: Exercise, suite: Suite) -> list[KnownMistake]:
+    def traced(function: Callable[..., Any]) -> list[Any]:
+        # Another seed than the answer's, so that a match never rests on the order of draws.
+        cases = (replace(case, seed=case.seed + 2) for case in suite.cases)
+        return [attempt(suite, case, as_answer(exercise, function)).trace for case in cases]
+
+    return [KnownMistake(m.name, m.hint, traced(m.function)) for m in exercise.mistakes if m.hint]
+
+
+def freeze(exercise: Exercise, seed: int, siblings: Sequence[str] = ()) -> Suite:
+    """A suite that judges and gives hints with no spec at hand, fit to be saved."""
+    suite = draw_suite(exercise, seed, siblings)
+    return replace(suite, mistakes=trace_mistakes(exercise, suite))

@@ -1,0 +1,115 @@
+"""The tier of a self-study folder: full tests, marked quizzes and worked solutions."""
+
+import json
+import secrets
+from pathlib import Path
+from typing import Any
+
+from partition_grader import catalog
+from partition_grader.errors import UserError
+from partition_grader.full import judge_fully
+from partition_grader.marking import mark, written_answer
+from partition_grader.questions import Key, fill
+from partition_grader.worked import worked_cells, worked_program
+from partition_lab.engine.calls import Answers
+from partition_lab.engine.cases import Suite
+from partition_lab.engine.forms import Form, Unclear
+from partition_lab.engine.judge import Verdict
+from partition_lab.engine.trials import Progress
+from partition_lab.tiers import Practice, Refusal, bind_worked
+
+FORMAT = 1
+
+
+def write_settings(path: Path, sets: dict[str, int]) -> None:
+    """`sets` holds the set of numbers that the learner is on, for each question."""
+    settings = {"format": FORMAT, "tier": f"{__name__}:{SelfStudy.__name__}", "sets": sets}
+    draft = path.with_suffix(".new")
+    draft.write_text(json.dumps(settings, indent=1), encoding="utf-8")
+    draft.replace(path)
+
+
+def read_sets(path: Path) -> dict[str, int]:
+    return dict(json.loads(path.read_bytes()).get("sets", {}))
+
+
+class SelfStudy(Practice):
+    label = "full tests"
+
+    def __init__(self, settings: Path) -> None:
+        self.settings = settings
+
+    def verdict(self, suite: Suite, answers: Answers, progress: Progress | None) -> Verdict:
+        lesson = _lesson_of(suite.name)
+        return judge_fully(lesson.exercise(suite.name), answers, None, lesson.exercises, progress)
+
+    def variant(self, form: Form, answers: Answers, new: bool = False) -> tuple[int, str]:
+        sets = read_sets(self.settings)
+        if new:
+            step = 1 + secrets.randbelow(len(form.variants) - 1)
+            sets[form.name] = (sets.get(form.name, 0) + step) % len(form.variants)
+            write_settings(self.settings, sets)
+        caption = f'For other numbers, run ask("{form.name}", new=True) in a new cell.'
+        return sets.get(form.name, 0) % max(1, len(form.variants)), caption
+
+    def item(self, name: str) -> Suite | Form:
+        item = super().item(name)
+        return _lesson_of(name).key(name).form if isinstance(item, Form) else item
+
+    def mark(self, form: Form, answers: Answers) -> tuple[bool, str]:
+        key = _lesson_of(form.name).key(form.name)
+        if form.kind == "written":
+            return True, self._after_attempt(key)
+        try:
+            result = mark(key, answers.reply(form.name), self.variant(form, answers)[0])
+        except Unclear as unclear:
+            return False, f"? `{form.name}`   {unclear}"
+        return result.status == "passed", result.render(key)
+
+    def solution(self, name: str, names: dict[str, Any]) -> str:
+        lesson = _lesson_of(name)
+        if name in lesson.exercises:
+            bind_worked(name, worked_program(lesson), names)
+            return (
+                f"```python\n{worked_cells(lesson)[name]}\n```\n\n"
+                f"Later cells now use this `{name}`. Run your own cell again to go back to yours."
+            )
+        key = lesson.key(name)
+        if key.form.kind == "written":
+            return self._after_attempt(key)
+        if key.form.kind == "number":
+            at = read_sets(self.settings).get(name, 0) % len(key.values)
+            return f"**{key.values[at][0]:.12g}**. {fill(key.why, key.numbers[at])}"
+        return mark(key, key.right_letters).why
+
+    def _after_attempt(self, key: Key) -> str:
+        # A kernel cannot see Markdown cells, so the attempt is read from the saved notebooks.
+        name = key.form.name
+        for path in self.settings.parent.glob("*.ipynb"):
+            text = path.read_text(encoding="utf-8-sig", errors="replace")
+            if name in text and written_answer(_cells(path), name):
+                rubric = "\n".join(f"- {line}" for line in key.rubric)
+                return (
+                    f"**A model answer to `{name}`.** {key.why}\n\n"
+                    f"No program marks prose. Hold your answer against these points:\n\n{rubric}"
+                )
+        return (
+            f"○ `{name}`   not answered yet. Write your answer above, save the notebook, "
+            "and run this cell again to see a model answer."
+        )
+
+
+def _cells(path: Path) -> list[Any]:
+    from partition_grader.reading import read_notebook
+
+    try:
+        return list(read_notebook(path)["cells"])
+    except UserError:
+        return []
+
+
+def _lesson_of(name: str) -> catalog.Lesson:
+    try:
+        return catalog.lesson_of(name)
+    except UserError as error:
+        raise Refusal(str(error)) from None

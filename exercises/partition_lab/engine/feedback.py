@@ -1,0 +1,104 @@
+"""A verdict as text, the same in a notebook, a terminal and a graded copy."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from .calls import Array, Fault, Rng, Rows
+from .cases import Check
+from .judge import Verdict
+from .probes import Value
+from .trials import Trial
+
+WIDTH = 96
+MARKS = {"passed": "✓", "failed": "✗", "unanswered": "○"}
+
+
+def render(verdict: Verdict, tier: str) -> str:
+    """`tier` is shown in brackets, as in "full tests"."""
+    score = f"{verdict.score:g} / {verdict.max_score:g}"
+    if verdict.status == "unanswered":
+        score = "not answered yet"
+    head = [f"{MARKS[verdict.status]} {verdict.name}   {score}   ({tier})"]
+    if verdict.aspects:
+        marks = (f"{'✓' if ok else '✗'} {name}" for name, ok in verdict.aspects.items())
+        head += _wrap("   ".join(mark.replace(" ", "\0") for mark in marks))
+    blocks = [
+        head,
+        _wrap(verdict.note),
+        _indent(_fault(verdict.fault)) if verdict.fault else [],
+        _indent(_example(verdict.example, verdict.parameters)) if verdict.example else [],
+        _wrap(f"Hint: {verdict.hint}") if verdict.hint else [],
+    ]
+    return "\n\n".join("\n".join(block) for block in blocks if block).replace("\0", " ")
+
+
+def _wrap(text: str) -> list[str]:
+    return textwrap.wrap(text, WIDTH, initial_indent="  ", subsequent_indent="  ")
+
+
+def _indent(lines: Iterator[str]) -> list[str]:
+    return [f"  {line}".rstrip() for text in lines for line in text.split("\n")]
+
+
+def _fault(fault: Fault) -> Iterator[str]:
+    yield fault.message
+    yield from (f"  in {line}" for line in fault.lines)
+
+
+def _example(trial: Trial, parameters: Sequence[str]) -> Iterator[str]:
+    outcome, beside = trial.outcome, []
+    if outcome.fault:
+        yield from _fault(outcome.fault)
+    for name, shape in trial.misshapen.items():
+        yield f"{name} should have shape {tuple(trial.case.shapes[name])}. Yours has {shape}."
+    if trial.missed:
+        check, reading = trial.missed[0]
+        sentence, digits = _miss(check, reading)
+        yield textwrap.fill(sentence, WIDTH - 2)
+        if isinstance(check.probe, Value) and reading.ndim:
+            beside = [
+                _labelled(f"  expected {check.probe.part} = ", check.expected, digits),
+                _labelled(f"     yours {check.probe.part} = ", reading, digits),
+            ]
+    elif not trial.wrong:
+        yield "The result is right, but an argument was different after the call."
+    yield "Smallest case found:"
+    for name, value in zip(parameters, trial.case.args, strict=True):
+        if isinstance(value, Rows):
+            shown = _labelled(f"  {name} = ", value.distinct)
+            yield f"{shown}, repeated to make {len(value):,} rows"
+        elif not isinstance(value, Rng):
+            yield _labelled(f"  {name} = ", np.asarray(value))
+    yield from beside
+    if outcome.printed.strip():
+        yield "Your code printed:"
+        yield textwrap.indent(outcome.printed.rstrip(), "  ")
+
+
+def _miss(check: Check, reading: Array) -> tuple[str, int]:
+    """A sentence on the worst entry, and the digits that it takes to see the difference."""
+    with np.errstate(all="ignore"):
+        excess = np.nan_to_num(np.fmax(check.low - reading, reading - check.high), nan=np.inf)
+    worst = np.argmax(np.where(check.misses(reading), excess, -1))
+    at = tuple(map(int, np.unravel_index(worst, reading.shape)))
+    right, yours, low, high = (
+        float(a[at]) for a in (check.expected, reading, check.low, check.high)
+    )
+    digits = next((d for d in range(3, 17) if f"{right:.{d}g}" != f"{yours:.{d}g}"), 16) + 1
+    target = f"{right:.{digits}g}"
+    if check.random:
+        margin = high - right if yours > right else right - low
+        target = f"{right:.3g} ± {margin:.2g}" if margin > 1e-5 else target
+    elif low == -np.inf < high:
+        return f"{check.probe.subject(at)} should be at most {high:,.0f}. Yours is {yours:,.0f}.", 4
+    return f"{check.probe.subject(at)} should be {target}. Yours is {yours:.{digits}g}.", digits
+
+
+def _labelled(label: str, value: Array, digits: int = 6) -> str:
+    formatter: Any = {"float_kind": lambda x: f"{x + 0.0:.{digits}g}"}
+    text = np.array2string(
+        value, WIDTH - 4, separator=", ", prefix=label, formatter=formatter, threshold=80
+    )
+    return label + text.replace("\n\n", "\n")

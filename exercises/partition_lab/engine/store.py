@@ -1,0 +1,29 @@
+"""Saved cases on disk: a line with the format's version, then compressed plain data."""
+
+import os
+import zlib
+from pathlib import Path
+from typing import Any
+
+from . import cases, forms  # noqa: F401  (they register the records that files hold)
+from .codec import decode, encode
+
+FORMAT = 1
+_HEADER = b"partition-lab cases %d\n" % FORMAT
+
+
+def save(path: Path, value: object) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    draft.write_bytes(_HEADER + zlib.compress(encode(value)))
+    draft.replace(path)
+
+
+def load(path: Path) -> Any:
+    data = path.read_bytes()
+    try:
+        if data.startswith(_HEADER):
+            return decode(zlib.decompress(data[len(_HEADER) :]))
+    except zlib.error:
+        pass
+    raise ValueError(f"{path.name} is damaged, or was made by a newer Partition Lab")
