@@ -1,5 +1,6 @@
 """The array types that every module shares."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ def floats(x: ArrayLike) -> Array:
     return x if x.dtype == np.float32 else x.astype(np.float64, copy=False)
 
 
-def blocks(n: int, size: int) -> list[slice]:
+def blocks(n: int, size: int) -> Iterator[slice]:
     """Slices that cover range(n), each of at most `size` items (and at least one)."""
     size = max(size, 1)
-    return [slice(start, min(start + size, n)) for start in range(0, n, size)]
+    return (slice(start, min(start + size, n)) for start in range(0, n, size))

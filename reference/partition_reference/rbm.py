@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import Array, Triple
+from .arrays import BLOCK, Array, Triple
 from .scores import log_partition, sigmoid, softmax, softplus
-from .states import all_states, bernoulli
+from .states import all_states, bernoulli, state_blocks
 
 
 def hidden_probabilities(v: Array, W: Array, c: Array) -> Array:
@@ -33,17 +33,26 @@ def free_energy(v: Array, W: Array, b: Array, c: Array) -> Array:
     return -(v @ b) - softplus(v @ W + c).sum(axis=-1)
 
 
-def rbm_statistics(v: Array, W: Array, c: Array) -> Triple:
-    """The means of (v_i h_j, v_i, h_j) over the rows of v, with each h at its mean given v."""
+def weighted_statistics(v: Array, weights: Array, W: Array, c: Array) -> Triple:
+    """The weighted sums of (v_i h_j, v_i, h_j) over the rows of v, with h at its mean given v."""
     h = hidden_probabilities(v, W, c)
-    return v.T @ h / len(v), v.mean(axis=0), h.mean(axis=0)
+    weights = weights.astype(h.dtype)
+    h *= weights[:, None]
+    return v.T @ h, weights @ v, h.sum(axis=0)
+
+
+def rbm_statistics(v: Array, W: Array, c: Array) -> Triple:
+    """The means of (v_i h_j, v_i, h_j) over the rows of v, with h at its mean given v."""
+    return weighted_statistics(v, np.full(len(v), 1 / len(v)), W, c)
 
 
 def rbm_log_z(W: Array, b: Array, c: Array) -> float:
     """log Z, exactly: the smaller layer is enumerated and the other summed in closed form."""
     if len(b) > len(c):
         return rbm_log_z(W.T, c, b)
-    return float(log_partition([log_partition(-free_energy(v, W, b, c)) for v in _states(len(b))]))
+    W = np.ascontiguousarray(W)
+    parts = (log_partition(-free_energy(v, W, b, c)) for v in _visible_blocks(W))
+    return float(log_partition(np.fromiter(parts, np.float64)))
 
 
 def rbm_log_z_gradient(W: Array, b: Array, c: Array) -> Triple:
@@ -52,14 +61,12 @@ def rbm_log_z_gradient(W: Array, b: Array, c: Array) -> Triple:
         dW, dc, db = rbm_log_z_gradient(W.T, c, b)
         return dW.T, db, dc
     log_z = rbm_log_z(W, b, c)
-    dW, db, dc = np.zeros(W.shape), np.zeros(b.shape), np.zeros(c.shape)
-    for v in _states(len(b)):
+    gradient = np.zeros(W.shape), np.zeros(b.shape), np.zeros(c.shape)
+    for v in _visible_blocks(W):
         p = np.exp(-free_energy(v, W, b, c) - log_z)
-        h = hidden_probabilities(v, W, c)
-        dW += (v.T * p) @ h
-        db += p @ v
-        dc += p @ h
-    return dW, db, dc
+        for total, part in zip(gradient, weighted_statistics(v, p, W, c), strict=True):
+            total += part
+    return gradient
 
 
 def rbm_log_likelihood(v: Array, W: Array, b: Array, c: Array) -> float:
@@ -90,7 +97,7 @@ def gibbs_transition(W: Array, b: Array, c: Array) -> Array:
     return h_given_v @ v_given_h
 
 
-def _states(n: int) -> Iterator[Array]:
-    low = all_states(min(n, 10))
-    for high in all_states(n - low.shape[1]):
-        yield np.hstack([np.tile(high, (len(low), 1)), low])
+def _visible_blocks(W: Array) -> Iterator[Array]:
+    """All visible states, in blocks small enough that v @ W stays in the cache."""
+    visible, hidden = W.shape
+    return state_blocks(visible, BLOCK // max(hidden, 1))

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from .arrays import Array, Triple
-from .rbm import gibbs_step, phase_difference, rbm_statistics
+from .arrays import Array, Triple, floats
+from .rbm import gibbs_step, weighted_statistics
 from .states import bernoulli
 
 
@@ -14,7 +14,9 @@ def sml_gradient(
     """Advance the chains k steps and take the negative phase from them: (gradient, new chains)."""
     for _ in range(k):
         chains = gibbs_step(chains, W, b, c, rng)
-    return phase_difference(rbm_statistics(v, W, c), rbm_statistics(chains, W, c)), chains
+    # The mean over the data minus the mean over the chains, as one weighted sum.
+    weights = np.repeat([1 / len(v), -1 / len(chains)], [len(v), len(chains)])
+    return weighted_statistics(np.vstack([v, chains]), weights, W, c), chains
 
 
 def cd_gradient(v: Array, W: Array, b: Array, c: Array, k: int, rng: Generator) -> Triple:
@@ -24,7 +26,7 @@ def cd_gradient(v: Array, W: Array, b: Array, c: Array, k: int, rng: Generator) 
 
 def naive_mcmc_gradient(v: Array, W: Array, b: Array, c: Array, k: int, rng: Generator) -> Triple:
     """One chain for each row of v, started uniformly at random."""
-    return sml_gradient(v, bernoulli(np.full(v.shape, 0.5), rng), W, b, c, k, rng)[0]
+    return sml_gradient(v, bernoulli(np.full_like(floats(v), 0.5), rng), W, b, c, k, rng)[0]
 
 
 def train_sml(
@@ -38,8 +40,15 @@ def train_sml(
     n_steps: int,
     rng: Generator,
 ) -> tuple[Triple, Array]:
-    """Gradient ascent on all of `data` with persistent chains: ((W, b, c), chains)."""
+    """Gradient ascent on all of `data` with persistent chains: ((W, b, c), chains).
+
+    The work is done in the precision of W, so float32 in gives float32 out.
+    """
+    W = floats(W).copy()
+    data, chains, b, c = (np.array(x, dtype=W.dtype) for x in (data, chains, b, c))
     for _ in range(n_steps):
-        (dW, db, dc), chains = sml_gradient(data, chains, W, b, c, k, rng)
-        W, b, c = W + learning_rate * dW, b + learning_rate * db, c + learning_rate * dc
+        gradient, chains = sml_gradient(data, chains, W, b, c, k, rng)
+        for parameter, step in zip((W, b, c), gradient, strict=True):
+            step *= learning_rate
+            parameter += step
     return (W, b, c), chains

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Array, blocks
+from .arrays import Array, blocks, floats
 from .scores import log_partition
 
 
@@ -15,7 +15,10 @@ def vocabulary_log_z(contexts: Array, embeddings: Array, biases: Array, chunk: i
         raise ValueError(f"a chunk holds at least one word, not {chunk}")
     log_z = np.full(len(contexts), -np.inf)
     for words in blocks(len(biases), chunk):
-        log_z = np.logaddexp(log_z, log_partition(contexts @ embeddings[words].T + biases[words]))
+        scores = floats(contexts @ embeddings[words].T)
+        scores += biases[words]
+        log_z = np.logaddexp(log_z, log_partition(scores))
+        del scores  # or it would still be held while the next chunk is scored
     return log_z
 
 

@@ -69,14 +69,16 @@ def _measure(size: int) -> Costs:
     except ValueError as error:
         raise UserError(f"--size: {error}") from None
     console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+    # A thread that redraws the bar would show up in the times and the memory.
+    hidden = not console.is_terminal
+    with Progress(console=console, transient=True, auto_refresh=False, disable=hidden) as bar:
         task = bar.add_task("Computing Z", total=1)
         try:
             return measure(
                 vocabulary_log_z,
                 importance_z,
                 size,
-                progress=lambda done: bar.update(task, completed=done),
+                progress=lambda done: bar.update(task, completed=done, refresh=True),
                 max_bytes=room,
                 max_seconds=float("inf"),
             )

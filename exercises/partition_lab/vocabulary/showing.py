@@ -37,7 +37,8 @@ def table(costs: Costs) -> str:
         f"{memory(FLOAT * BATCH * last.words)}.",
         f"sampled: Z estimated from {SAMPLES} words, drawn beforehand by frequency. It takes",
         f"  {count(last.sampled.multiply_adds)} ops and {memory(last.sampled.peak_bytes)} "
-        "at any size. error: the batch's mean |estimate / Z - 1|.",
+        "at any size.",
+        "error: |estimate / Z - 1|, averaged over the batch.",
     ]
     if last.words < costs.size:
         lines.append(f"Stopped short of {costs.size:,} words, which would take too long.")
