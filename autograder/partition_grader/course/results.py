@@ -1,0 +1,88 @@
+"""What grading found in one submission, and the file that keeps it."""
+
+import json
+from dataclasses import asdict, dataclass, field, fields
+from typing import TYPE_CHECKING, Any, Literal
+
+from partition_grader.course.files import write_text
+from partition_grader.errors import UserError
+
+if TYPE_CHECKING:
+    from partition_grader.course.layout import Course
+
+FORMAT = 1
+
+Status = Literal["passed", "failed", "unanswered", "attention", "manual"]
+
+
+@dataclass
+class Item:
+    name: str
+    kind: Literal["exercise", "question"]
+    status: Status
+    """A "manual" item is a written answer that was given. Its mark is in the gradebook, not here."""
+    score: float
+    max_score: float
+    cell: str = ""  # the grade_id that its score is kept under
+    aspects: dict[str, bool] = field(default_factory=dict)
+    cause: str | None = None
+    hint: str | None = None
+    feedback: str = ""  # plain text, fit to show to the student
+
+
+@dataclass
+class Result:
+    graded: bool
+    """False for work that could not be graded at all. It has no score, not a score of zero."""
+    items: list[Item] = field(default_factory=list)
+    attention: list[str] = field(default_factory=list)
+    held: list[str] = field(default_factory=list)
+    """The cells whose scores cannot be trusted until the instructor has marked them."""
+    typed_id: str | None = None
+    notebook: str | None = None  # the file that was graded, relative to the submission's folder
+    id_flags: list[str] = field(default_factory=list)
+    """Those of `attention` that come from the roster or from others' ids. Each run renews them."""
+    fingerprint: str = ""  # of what was graded and by what; empty if it should be tried again
+
+    @property
+    def hold(self) -> bool:
+        return not self.graded or bool(self.held)
+
+    @property
+    def score(self) -> float:
+        return sum(item.score for item in self.items)
+
+    @property
+    def max_score(self) -> float:
+        return sum(item.max_score for item in self.items)
+
+
+def write(course: "Course", lesson: str, student: str, result: Result) -> None:
+    data = {"format": FORMAT, "hold": result.hold, **asdict(result)}
+    write_text(course.results(lesson) / f"{student}.json", json.dumps(data))
+
+
+def read(course: "Course", lesson: str, student: str) -> Result | None:
+    """None if this student's work has not been graded."""
+    path = course.results(lesson) / f"{student}.json"
+    try:
+        data = json.loads(path.read_bytes())
+        if data["format"] > FORMAT:
+            raise UserError(f"{path} was written by a newer Partition Lab. Upgrade this one.")
+        items = [Item(**_known(Item, item)) for item in data.get("items", ())]
+        return Result(**_known(Result, data) | {"items": items})
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return None  # a damaged file is as good as none: the next run grades the work again
+
+
+def read_all(course: "Course", lesson: str) -> dict[str, Result]:
+    students = sorted(path.stem for path in course.results(lesson).glob("*.json"))
+    return {s: result for s in students if (result := read(course, lesson, s))}
+
+
+def forget(course: "Course", lesson: str, student: str) -> None:
+    (course.results(lesson) / f"{student}.json").unlink(missing_ok=True)
+
+
+def _known(cls: type, data: dict[str, Any]) -> dict[str, Any]:
+    return {f.name: data[f.name] for f in fields(cls) if f.name in data}
