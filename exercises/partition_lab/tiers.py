@@ -117,7 +117,7 @@ def current() -> Practice:
         return Practice()
     try:
         tier: Practice = pkgutil.resolve_name(json.loads(settings.read_bytes())["tier"])(settings)
-    except (ImportError, ValueError, KeyError) as error:
+    except Exception as error:
         raise Refusal(
             f"This is a self-study folder, but its full tests did not load ({error}). Open it with "
             f"`partition-lab start`, or delete {SETTINGS} to use the practice tests."

@@ -4,6 +4,7 @@ Each module here has a `register(app)` and imports its machinery inside its comm
 `--help` quick.
 """
 
+import io
 import sys
 from importlib import import_module
 
@@ -28,6 +29,8 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows pipe may have no ✓
     try:
         build_app()(prog_name="partition-lab")
     except (UserError, OSError) as error:

@@ -1,5 +1,6 @@
 """General symptoms, recognised once for all exercises. Each returns a cause or None."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -172,6 +173,43 @@ def ignores_k(e: Evidence) -> Cause | None:
     return None
 
 
+_ERRORS = {
+    "AxisError|tuple index out of range|too many indices": Cause(
+        "axis assumed", "That line uses an axis which this input lacks. What shapes can it have?"
+    ),
+    "could not be broadcast|mismatch in its core dimension|not aligned|non-broadcastable": Cause(
+        "shapes do not fit",
+        "Two arrays on that line do not line up. What does each axis of each one stand for? "
+        "Equal sizes can hide this, so try it with a different size for every axis.",
+    ),
+    "truth value of an array|only .*arrays can be converted": Cause(
+        "array for a number",
+        "That line treats a whole array as one number. Which NumPy function acts entry by entry?",
+    ),
+    "NameError|UnboundLocalError": Cause(
+        "unknown name",
+        "A name on that line has no value. Is it misspelt, or set in a cell that has not run?",
+    ),
+    "Generator' object has no attribute": Cause(
+        "old random interface",
+        "`rng` is a NumPy Generator, whose methods are not named as in `np.random`. "
+        "What does `dir(rng)` offer?",
+    ),
+    "OverflowError|math domain error|ZeroDivisionError": Cause(
+        "not finite", "A number on that line goes out of range. How large or small can it get?"
+    ),
+    "NotImplementedError": Cause(
+        "stub left in", "The placeholder `raise` is still reached. Does every path return first?"
+    ),
+}
+
+
+def common_error(e: Evidence) -> Cause | None:
+    fault = e.smallest.outcome.fault if e.smallest else None
+    found = (cause for text, cause in _ERRORS.items() if fault and re.search(text, fault.message))
+    return next(found, None)
+
+
 def wrong_shape(e: Evidence) -> Cause | None:
     if not e.smallest or not e.smallest.misshapen:
         return None
@@ -276,6 +314,7 @@ def changes_arguments(e: Evidence) -> Cause | None:
 
 BEFORE_MISTAKES = (stopped, no_result, wrong_order, transposed, shared_noise, ignores_k)
 AFTER_MISTAKES = (
+    common_error,
     wrong_shape,
     not_samples,
     constant_factor,

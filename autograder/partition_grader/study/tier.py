@@ -1,6 +1,5 @@
 """The tier of a self-study folder: full tests, marked quizzes and worked solutions."""
 
-import json
 import secrets
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,8 @@ from partition_grader.errors import UserError
 from partition_grader.full import judge_fully
 from partition_grader.marking import mark, written_answer
 from partition_grader.questions import Key, fill
+from partition_grader.reading import read_notebook
+from partition_grader.study.settings import read_sets, write_settings
 from partition_grader.worked import worked_cells, worked_program
 from partition_lab.engine.calls import Answers
 from partition_lab.engine.cases import Suite
@@ -18,26 +19,13 @@ from partition_lab.engine.judge import Verdict
 from partition_lab.engine.trials import Progress
 from partition_lab.tiers import Practice, Refusal, bind_worked
 
-FORMAT = 1
-
-
-def write_settings(path: Path, sets: dict[str, int]) -> None:
-    """`sets` holds the set of numbers that the learner is on, for each question."""
-    settings = {"format": FORMAT, "tier": f"{__name__}:{SelfStudy.__name__}", "sets": sets}
-    draft = path.with_suffix(".new")
-    draft.write_text(json.dumps(settings, indent=1), encoding="utf-8")
-    draft.replace(path)
-
-
-def read_sets(path: Path) -> dict[str, int]:
-    return dict(json.loads(path.read_bytes()).get("sets", {}))
-
 
 class SelfStudy(Practice):
     label = "full tests"
 
     def __init__(self, settings: Path) -> None:
         self.settings = settings
+        read_sets(settings)  # a damaged file is refused once, here
 
     def verdict(self, suite: Suite, answers: Answers, progress: Progress | None) -> Verdict:
         lesson = _lesson_of(suite.name)
@@ -100,8 +88,6 @@ class SelfStudy(Practice):
 
 
 def _cells(path: Path) -> list[Any]:
-    from partition_grader.reading import read_notebook
-
     try:
         return list(read_notebook(path)["cells"])
     except UserError:

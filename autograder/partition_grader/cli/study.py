@@ -1,0 +1,72 @@
+"""Commands for learners."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from partition_grader.errors import UserError
+
+HOME = Path("my-lessons")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(start)
+    app.command()(check)
+
+
+def start(
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help=f"Your folder. By default, {HOME}.")
+    ] = None,
+    launch: Annotated[bool, typer.Option(help="Open JupyterLab.")] = True,
+    reset: Annotated[
+        str | None, typer.Option(metavar="LESSON", help="Restore a lesson, and keep a backup.")
+    ] = None,
+) -> None:
+    """Lay out your own copy of the lessons and open it. Your work is never overwritten."""
+    from partition_grader.catalog import find_lesson
+    from partition_grader.study import folder as study
+    from partition_lab.tiers import SETTINGS
+
+    folder = folder or (Path() if Path(SETTINGS).exists() else HOME)
+    if reset is not None and (backup := study.put_aside(folder, find_lesson(reset))):
+        print(f"Your version is kept as {backup}.")
+    added = study.lay_out(folder)
+    print(f"Your lessons are in {folder.resolve()} ({len(added)} added).", flush=True)
+    if launch:
+        study.launch(folder)
+
+
+def check(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="PATH...", help="Notebooks, .py files or folders. Yours by default."
+        ),
+    ] = None,
+    exercise: Annotated[str | None, typer.Option(metavar="NAME", help="Only this one.")] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="Repeat the same cases.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print only JSON.")] = False,
+) -> None:
+    """Run the full tests on your own work. It runs unconfined: for others' work, use `grade`."""
+    from rich.console import Console
+    from rich.text import Text
+
+    from partition_grader.study import checking, finding, showing
+    from partition_grader.worker import WorkerError
+
+    works = finding.find_work(paths or [HOME if HOME.is_dir() else Path()])
+    try:
+        with Console(stderr=True).status("Checking") as status:
+            checks = checking.check_work(works, exercise, seed, lambda x: status.update(Text(x)))
+            results = [result for result in checks if result.verdicts]
+    except WorkerError as error:
+        raise UserError(str(error)) from None
+    if not results:
+        raise UserError(f"{works[0].path} defines no function with the name of an exercise.")
+    if as_json:
+        print(showing.as_json(results))
+    else:
+        showing.show(results)
+    raise typer.Exit(int(any(v.status == "failed" for r in results for v in r.verdicts)))

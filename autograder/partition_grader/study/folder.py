@@ -1,0 +1,81 @@
+"""Lay out a learner's own copy of the lessons. Nothing that they wrote is ever overwritten."""
+
+import os
+import time
+from itertools import count
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell, new_notebook
+
+from partition_grader.authoring.build import copy_helper
+from partition_grader.authoring.notebooks import KERNEL, as_text, source_notebook, student_notebook
+from partition_grader.catalog import SOLUTIONS, Lesson, lessons
+from partition_grader.errors import UserError
+from partition_grader.study.settings import read_sets, write_settings
+from partition_lab.tiers import PRACTICE, SETTINGS
+
+WELCOME = "00_welcome.ipynb"
+BACKUPS = "backups"
+
+
+def lay_out(folder: Path) -> list[Lesson]:
+    """Refresh the helper and add what is missing. Returns the lessons that were added."""
+    if folder.exists() and not folder.is_dir():
+        raise UserError(f"{folder} is a file. Name a folder to keep your lessons in.")
+    if folder.resolve() == PRACTICE.resolve().parents[1]:
+        raise UserError(f"{folder} holds the master copy. Name a folder of your own.")
+    folder.mkdir(parents=True, exist_ok=True)
+    settings = folder / SETTINGS
+    write_settings(settings, read_sets(settings) if settings.exists() else {})
+    copy_helper(folder)
+    if not (folder / WELCOME).exists():
+        _write(folder / WELCOME, _welcome())
+    missing = [lesson for lesson in lessons() if not _path(folder, lesson).exists()]
+    for lesson in missing:
+        _write(_path(folder, lesson), student_notebook(source_notebook(lesson)))
+    return missing
+
+
+def put_aside(folder: Path, lesson: Lesson) -> Path | None:
+    """Move a lesson into the backups, so that `lay_out` brings a fresh one."""
+    path = _path(folder, lesson)
+    if not path.exists():
+        return None
+    (folder / BACKUPS).mkdir(exist_ok=True)
+    names = (f"{lesson.name}_{time.strftime('%Y-%m-%d')}_{n}.ipynb" for n in count(1))
+    return path.rename(next(p for name in names if not (p := folder / BACKUPS / name).exists()))
+
+
+def launch(folder: Path) -> None:
+    # The kernel has to be this environment's, even if the user has another one called python3.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    os.chdir(folder)
+    from jupyterlab.labapp import LabApp
+
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={Path.cwd()}",
+            f"--LabApp.default_url=/lab/tree/{WELCOME}",
+            "--ServerApp.allow_root=True",
+        ]
+    )
+
+
+def _path(folder: Path, lesson: Lesson) -> Path:
+    return folder / f"{lesson.name}.ipynb"
+
+
+def _write(path: Path, notebook: NotebookNode) -> None:
+    # A half-written file would pass for the learner's work, and never be replaced.
+    draft = path.with_suffix(".new")
+    draft.write_text(as_text(notebook), encoding="utf-8", newline="\n")
+    draft.replace(path)
+
+
+def _welcome() -> NotebookNode:
+    links = "\n".join(f"1. [{lesson.title}]({lesson.name}.ipynb)" for lesson in lessons())
+    text = (SOLUTIONS / "welcome.md").read_text(encoding="utf-8").replace("LESSONS", links)
+    return new_notebook(
+        cells=[new_markdown_cell(text, id="welcome")], metadata={"kernelspec": KERNEL}
+    )

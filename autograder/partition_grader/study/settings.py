@@ -1,0 +1,24 @@
+"""The file that makes a folder a self-study folder."""
+
+import json
+from pathlib import Path
+
+from partition_grader.errors import UserError
+
+FORMAT = 1
+TIER = "partition_grader.study.tier:SelfStudy"
+"""Stored in learners' folders, so this name has to keep working."""
+
+
+def write_settings(path: Path, sets: dict[str, int]) -> None:
+    """`sets` holds the set of numbers that the learner is on, for each question."""
+    draft = path.with_suffix(".new")
+    draft.write_text(json.dumps({"format": FORMAT, "tier": TIER, "sets": sets}), encoding="utf-8")
+    draft.replace(path)
+
+
+def read_sets(path: Path) -> dict[str, int]:
+    try:
+        return {name: int(at) for name, at in json.loads(path.read_bytes())["sets"].items()}
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise UserError(f"{path} is damaged. Delete it and run `partition-lab start`.") from None

@@ -1,0 +1,25 @@
+import os
+import shutil
+
+# Before NumPy loads: the tests already run one process a core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+
+
+@pytest.fixture
+def page():
+    """A page in a real browser. Outside CI, its tests are skipped if there is none."""
+    from playwright.sync_api import Error, sync_playwright
+
+    with sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        except Error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip("no Chromium")
+        page = browser.new_page(viewport={"width": 1200, "height": 900})
+        page.set_default_timeout(90_000)
+        yield page
+        browser.close()
