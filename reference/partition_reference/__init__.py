@@ -40,3 +40,8 @@ from .training import (
 from .vocabulary import importance_z as importance_z, vocabulary_log_z as vocabulary_log_z
 from .ising import CRITICAL_COUPLING as CRITICAL_COUPLING, ising_log_z as ising_log_z
 from .quadrature import integrate_z as integrate_z
+from .markov import (
+    advance_chains as advance_chains,
+    law_after as law_after,
+    phase_statistics as phase_statistics,
+)

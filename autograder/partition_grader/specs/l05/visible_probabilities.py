@@ -1,0 +1,16 @@
+import numpy as np
+
+import partition_reference as ref
+from partition_grader.spec import Exercise
+from partition_grader.specs.l05._conditionals import aspects, mistakes
+
+SPEC = Exercise(
+    oracle=ref.visible_probabilities,
+    returns="p_v",
+    aspects=aspects(np.transpose),
+    nudges=(
+        "The same weights carry the input downwards. Over which index of W is the sum now?",
+        "You have (rows, hidden) and want (rows, visible). What shape must stand to the right of h?",
+    ),
+    mistakes=mistakes(np.transpose, "b"),
+)
