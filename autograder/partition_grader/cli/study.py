@@ -30,6 +30,7 @@ def start(
     from partition_lab.tiers import SETTINGS
 
     folder = folder or (Path() if Path(SETTINGS).exists() else HOME)
+    study.require_own(folder)
     if reset is not None and (backup := study.put_aside(folder, find_lesson(reset))):
         print(f"Your version is kept as {backup}.")
     added = study.lay_out(folder)

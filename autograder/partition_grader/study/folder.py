@@ -19,12 +19,15 @@ WELCOME = "00_welcome.ipynb"
 BACKUPS = "backups"
 
 
-def lay_out(folder: Path) -> list[Lesson]:
-    """Refresh the helper and add what is missing. Returns the lessons that were added."""
+def require_own(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file. Name a folder to keep your lessons in.")
     if folder.resolve() == PRACTICE.resolve().parents[1]:
         raise UserError(f"{folder} holds the master copy. Name a folder of your own.")
+
+
+def lay_out(folder: Path) -> list[Lesson]:
+    """Refresh the helper and add what is missing. Returns the lessons that were added."""
     folder.mkdir(parents=True, exist_ok=True)
     settings = folder / SETTINGS
     write_settings(settings, read_sets(settings) if settings.exists() else {})
