@@ -23,7 +23,7 @@ def address(tmp_path):
         'c.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"\n'
         'c.LabApp.extension_manager = "readonly"\n'
     )
-    env = {**os.environ, "JUPYTER_CONFIG_DIR": str(tmp_path / "config")}
+    env = {**os.environ, "JUPYTER_CONFIG_DIR": str(tmp_path / "config")}  # settings go here too
     command = [sys.executable, "-m", "partition_grader", "start", tmp_path / "lessons"]
     with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as server:
         found = (re.search(r"http://127\.0\.0\.1:\S+", line) for line in server.stderr)
@@ -37,6 +37,7 @@ def address(tmp_path):
 def test_a_wrong_answer_and_then_a_right_one(address, page, tmp_path):
     page.goto(address)
     page.get_by_role("heading", name="Welcome to Partition Lab").wait_for()
+    page.get_by_role("button", name="No", exact=True).click()  # to Jupyter's news
     page.screenshot(path=tmp_path / "welcome.png")
     page.get_by_role("link", name="Normalising scores").click()
     notebook = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)", has_text="Scores and their")

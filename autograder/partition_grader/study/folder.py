@@ -1,6 +1,7 @@
 """Lay out a learner's own copy of the lessons. Nothing that they wrote is ever overwritten."""
 
 import os
+import sysconfig
 import time
 from itertools import count
 from pathlib import Path
@@ -53,6 +54,8 @@ def put_aside(folder: Path, lesson: Lesson) -> Path | None:
 def launch(folder: Path) -> None:
     # The kernel has to be this environment's, even if the user has another one called python3.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    # So that `partition-lab check` works in JupyterLab's terminal.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     os.chdir(folder)
     from jupyterlab.labapp import LabApp
 
