@@ -2,8 +2,8 @@
 
 Each pair runs in turn in one process, and must agree before its times count. The floor is the work
 that no NumPy implementation avoids: the matrix products, or for scores one exp of each. SciPy's
-time on one row depends on whether the allocator still holds memory for its temporary arrays, so that
-ratio is at its lowest after larger arrays have been used.
+time on one row depends on whether the allocator still holds memory for its temporary arrays, so
+that ratio is at its lowest after larger arrays have been used.
 """
 
 import time
