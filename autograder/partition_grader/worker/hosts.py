@@ -80,7 +80,9 @@ class Host:
         raise NotImplementedError
 
     def failure(self, what: str) -> WorkerError:
-        log = (self.root / "log").read_text(encoding="utf-8", errors="replace").strip()
+        log = ""
+        with contextlib.suppress(OSError):
+            log = (self.root / "log").read_text(encoding="utf-8", errors="replace").strip()
         return WorkerError(f"{what}: {log.splitlines()[-1]}" if log else f"{what}.")
 
     def _python(self, extra: dict[str, Any], **options: Any) -> None:
@@ -138,8 +140,7 @@ class ForkHost(Host):
     def close(self) -> None:
         if not self.pid:
             self.process.kill()  # it may still be warming up
-        with contextlib.suppress(OSError):
-            self.control.shutdown(socket.SHUT_RDWR)
+        _hang_up(self.control)
         self.control.close()
         self.process.wait()
 
@@ -188,13 +189,15 @@ class SpawnHost(Host):
             _kill_group(self.process.pid)
         elif self.process.poll() is None:
             with contextlib.suppress(psutil.Error):
-                for member in reversed(self.members()):
+                members = self.members()
+                for member in reversed(members):
                     with contextlib.suppress(psutil.Error):
                         member.kill()
+                psutil.wait_procs(members[1:], 5)  # they hold files open until then
         self.process.kill()
         code = self.process.wait()
         if self.threads:
-            self._hang_up()
+            _hang_up(self.bridge)
             for thread in self.threads:
                 thread.join(1)
             self.bridge.close()
@@ -212,12 +215,12 @@ class SpawnHost(Host):
         with contextlib.suppress(OSError, ValueError):
             while data := read(2**16):
                 write(data)
-        with contextlib.suppress(OSError):
-            bridge.shutdown(socket.SHUT_RDWR)
+        _hang_up(bridge)
 
-    def _hang_up(self) -> None:
-        with contextlib.suppress(OSError):
-            self.bridge.shutdown(socket.SHUT_RDWR)
+
+def _hang_up(connection: socket.socket) -> None:
+    with contextlib.suppress(OSError):
+        connection.shutdown(socket.SHUT_RDWR)
 
 
 def _group(leader: int) -> list[psutil.Process]:

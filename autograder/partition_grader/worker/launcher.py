@@ -47,13 +47,16 @@ class Launcher:
             raise WorkerError(f"Notebooks cannot be confined here: {problem}")
         try:
             with contextlib.ExitStack() as stack:
-                made = tempfile.TemporaryDirectory(None, "partition-lab-", None, True)
+                made = tempfile.TemporaryDirectory(
+                    prefix="partition-lab-", ignore_cleanup_errors=True
+                )
                 root = Path(stack.enter_context(made)).resolve()
                 self._scratch = root / "scratch"
                 self._scratch.mkdir(0o700)
                 if self.user:
                     root.chmod(0o711)
-                self._host = (ForkHost if CAN_FORK else SpawnHost)(root, self._settings(root))
+                host = ForkHost if CAN_FORK or self.confined or self.user else SpawnHost
+                self._host = host(root, self._settings(root))
                 stack.callback(self._host.close)
                 self._stack = stack.pop_all()
         except OSError as error:

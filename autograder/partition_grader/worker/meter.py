@@ -38,6 +38,7 @@ class Meter:
 
     def restart(self) -> None:
         self.cpu: float | None = None
+        self.crowd = 1
         self.looked = time.monotonic()
 
     @property
@@ -48,14 +49,7 @@ class Meter:
         """Raise Stopped if a limit is passed. We have waited on the worker from `since` on."""
         # A longer gap means that the grader was suspended too.
         waited = min(time.monotonic() - max(self.looked, since), 1.0)
-        try:
-            members = self.host.members()
-            if members[0].status() == psutil.STATUS_ZOMBIE:
-                raise Stopped
-        except psutil.NoSuchProcess:
-            raise Stopped from None
-        if len(members) > self.limits.processes:
-            raise Stopped(Fault("crash", f"It started over {self.limits.processes} processes."))
+        members = self._members()
         used = self._seconds(members, waited)
         self.total += used
         self.step_total = self.step_total + used if step == self.step else 0.0
@@ -65,6 +59,26 @@ class Meter:
             raise Stopped(Fault("time", f"Stopped after {seconds:g} seconds."))
         self._check_space(members)
         self.looked = time.monotonic()
+
+    def settle(self) -> None:
+        """Check what a step has left behind, and give any new processes time to multiply."""
+        self._check_space(members := self._members())
+        if len(members) > self.crowd:
+            for _ in range(6):
+                time.sleep(TICK)
+                self._check_space(members := self._members())
+        self.crowd = len(members)
+
+    def _members(self) -> list[psutil.Process]:
+        try:
+            members = self.host.members()
+            if members[0].status() == psutil.STATUS_ZOMBIE:
+                raise Stopped
+        except psutil.NoSuchProcess:
+            raise Stopped from None
+        if len(members) > self.limits.processes:
+            raise Stopped(Fault("crash", f"It started over {self.limits.processes} processes."))
+        return members
 
     def _seconds(self, members: list[psutil.Process], waited: float) -> float:
         cpu, queued = 0.0, False

@@ -47,6 +47,7 @@ class Session:
         self._lost: dict[int, Fault] = {}  # statements that a new worker leaves out
         self._given_up: Fault | None = None
         self._records: dict[str, _Record] = defaultdict(_Record)
+        self._careful = False
         self._requests = 0
         self._closed = False
 
@@ -69,8 +70,11 @@ class Session:
         began = time.monotonic()
         answer = self._ask(["call", call, seconds], lambda x: replies.is_outcome(x, call), seconds)
         if isinstance(answer, Fault):
-            record.deaths += 1
-            record.last_death, answer = answer, Outcome(fault=answer)
+            answer = Outcome(fault=answer)
+        elif answer.fault and answer.fault.kind == "memory":
+            self._stop()  # what it holds would starve the next call
+        if self._connection is None:
+            record.deaths, record.last_death = record.deaths + 1, answer.fault
         if answer.fault is None:
             record.slowest = max(record.slowest, time.monotonic() - began)
         elif answer.fault.kind == "time":
@@ -87,6 +91,8 @@ class Session:
                 self._run_cells()
             except Stopped as stopped:
                 fault = self._bury(stopped)
+                if self._deserves_retrial(fault):
+                    continue
                 index, _ = wire.read_progress(self._progress)
                 if index < 0 or index in self._lost or len(self._lost) >= MAX_LOST:
                     self._given_up = fault
@@ -106,8 +112,7 @@ class Session:
 
     def _ask(self, request: list[Any], is_valid: Callable[[Any], bool], seconds: float) -> Any:
         """The worker's answer, or the Fault that ended it."""
-        # A thread of the notebook's may end the worker during a question that runs none of its code.
-        for _ in range(1 if request[0] == "call" else 2):
+        while True:
             self.load()
             if self._given_up:
                 return self._given_up
@@ -115,7 +120,17 @@ class Session:
                 return self._exchange(request, is_valid, lambda: (0, seconds))
             except Stopped as stopped:
                 fault = self._bury(stopped)
-        return fault
+            if not self._deserves_retrial(fault):
+                return fault
+
+    def _deserves_retrial(self, fault: Fault) -> bool:
+        """Processes, threads and files outlast a step, so the first death may be an earlier one's.
+
+        It is held against nobody. From then on, each step is inspected before the next begins.
+        """
+        retry = fault.kind != "time" and not self._careful
+        self._careful |= retry
+        return retry
 
     def _start(self) -> None:
         with _ours("A worker could not be started"):
@@ -138,14 +153,15 @@ class Session:
             index, seconds = wire.read_progress(self._progress)
             return index, seconds if 0 < seconds < full else full
 
-        request = ["load", self._notebook, list(self._lost.items()), full, self._meter.total]
-        # The worker reports each statement that it had to interrupt, so that no replay repeats it.
-        while fault := self._exchange(
-            request, lambda x: x is None or replies.is_fault(x), position
-        ):
-            if len(self._lost) >= MAX_LOST or position()[0] in self._lost:
-                raise Stopped(fault)
-            self._lost[position()[0]] = fault
+        def is_state(value: Any) -> bool:
+            return isinstance(value, bool) or replies.is_fault(value)
+
+        request = ["load", self._notebook, list(self._lost.items()), full, self._careful]
+        while (state := self._exchange(request, is_state, position)) is not True:
+            if isinstance(state, Fault):
+                if state.kind != "time" or len(self._lost) >= MAX_LOST:
+                    raise Stopped(state)
+                self._lost[position()[0]] = state  # so that no replay waits for it again
             request = ["resume"]
 
     def _exchange(
@@ -182,6 +198,8 @@ class Session:
                 raise Stopped(_GARBLED) from None
         if not is_valid(answer):
             raise Stopped(_GARBLED)
+        if self._careful:
+            self._meter.settle()
         return answer
 
     def _check(self, index: int, seconds: float, began: float) -> None:

@@ -90,7 +90,7 @@ def _ruleset(access: folders.Access, scratch: Path) -> Any:
 
 
 def _drop_capabilities() -> None:
-    """Root keeps only its way past file modes, for a Python in someone's home. Landlock bounds it."""
+    """Root keeps only its way past file modes, since Python may lie in someone's home."""
     header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
     held = (ctypes.c_uint32 * 6)()
     libc().capget(header, held)

@@ -17,8 +17,8 @@ OURS = ("partition_grader", "partition_reference")
 _SYSTEM = """
     /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/share /usr/local/bin
     /usr/local/lib /usr/local/lib64 /usr/local/share/fonts /nix/store
-    /etc/ld.so.cache /etc/localtime /etc/mime.types /etc/os-release /etc/passwd /etc/group
-    /etc/nsswitch.conf /etc/fonts /etc/ssl/certs /etc/ssl/openssl.cnf
+    /etc/ld.so.cache /etc/localtime /etc/mime.types /etc/os-release
+    /etc/fonts /etc/ssl/certs /etc/ssl/openssl.cnf
     /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu /sys/fs/cgroup
     /dev/zero /dev/random /dev/urandom
 """

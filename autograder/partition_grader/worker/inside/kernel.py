@@ -16,6 +16,8 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+import partition_lab
+
 from .confine import libc
 from .folders import OURS
 
@@ -40,7 +42,7 @@ class _Shell(InteractiveShell):
     def init_virtualenv(self) -> None:
         pass
 
-    def system(self, cmd: str) -> None:  # type: ignore[override]
+    def system(self, cmd: str) -> None:
         command = self.var_expand(cmd, depth=1)
         if not _IGNORED_COMMANDS.search(command):
             self.user_ns["_exit_code"] = subprocess.call(command, shell=True)
@@ -62,8 +64,10 @@ def warm_up(scratch: Path) -> InteractiveShell:
 
     plt.show = lambda *_, **__: plt.close("all")
     plt.pause = lambda interval: None
-    for name in "numpy.random", "partition_lab", "partition_lab.tiers", "IPython.display":
+    for name in "numpy.random", "IPython.display":
         importlib.import_module(name)
+    for module in pkgutil.iter_modules(partition_lab.__path__, "partition_lab."):
+        importlib.import_module(module.name)
     os.environ["IPYTHONDIR"] = str(scratch.parent / "ipython")
     shell = _Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     magics: Any = shell.magics_manager
@@ -84,7 +88,7 @@ def adapt_to_confinement(unlistable: list[str]) -> None:
     shutil.copymode = shutil.copystat = lambda *_, **__: None
     _AnonymousLock.real = _multiprocessing.SemLock
     _AnonymousLock.SEM_VALUE_MAX = _multiprocessing.SemLock.SEM_VALUE_MAX
-    _multiprocessing.SemLock = _AnonymousLock  # type: ignore[misc, assignment]
+    _multiprocessing.SemLock = _AnonymousLock
     multiprocessing.set_start_method("fork")
     for entry in unlistable:  # imports go by the listing made now
         finder: Any = pkgutil.get_importer(entry)
@@ -110,6 +114,7 @@ def _move_home(scratch: Path) -> None:
     for name in "MPLCONFIGDIR", "XDG_CACHE_HOME", "IPYTHONDIR":
         os.environ.pop(name, None)
     os.environ.update(dict.fromkeys(["HOME", "TMPDIR", "TEMP", "TMP"], str(scratch)))
+    os.environ["LOGNAME"] = "student"
     tempfile.tempdir = str(scratch)
     search = os.environ.get("PATH", "") if sys.platform != "linux" else "/usr/bin:/bin"
     os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + search

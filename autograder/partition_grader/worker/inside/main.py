@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import importlib
 import mmap
 import os
 import select
@@ -39,20 +40,23 @@ def main(settings: dict[str, Any]) -> NoReturn:
         confinement = Confinement(list(map(Path, settings["hidden"])), scratch, settings["user"])
     shell = kernel.warm_up(scratch)
     if confinement:
+        with contextlib.suppress(ImportError):  # over a whole class, this repays its import
+            importlib.import_module("scipy.special")
         kernel.adapt_to_confinement(confinement.access.unlistable)
     gc.freeze()  # a collection in a worker would copy every page that it looks at
     gc.enable()
-    try:
+    with contextlib.suppress(ConnectionError):
         _serve_forks(settings, shell, confinement)
-    except BaseException:
-        traceback.print_exc()
+    empty(scratch)
+    shutil.rmtree(scratch.parent, ignore_errors=True)
     os._exit(0)
 
 
 def _serve_forks(settings: dict[str, Any], shell: Any, confinement: Confinement | None) -> None:
-    """Fork and kill workers on request. When the grader is gone, leave nothing behind."""
+    """Fork and kill workers on request. Ends, leaving no worker, when the grader is gone."""
     control, pid = socket.socket(fileno=settings["control"]), 0
     libc().prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     poll = select.poll()
     poll.register(control, select.POLLIN)
     try:
@@ -77,9 +81,6 @@ def _serve_forks(settings: dict[str, Any], shell: Any, confinement: Confinement 
     finally:
         if pid:
             _end(pid)
-        empty(Path(settings["scratch"]))
-        if os.getppid() != settings["grader"]:
-            shutil.rmtree(Path(settings["scratch"]).parent, ignore_errors=True)
 
 
 def _end(pid: int) -> int:
@@ -118,7 +119,7 @@ def _work(
         notebook, pid = Notebook(shell, progress), os.getpid()
         wire.send(replies.write, "ready")
         while True:
-            method, *arguments = wire.receive(requests.readinto)  # type: ignore[arg-type]
+            method, *arguments = wire.receive(requests.readinto)
             answer = getattr(notebook, method)(*arguments)
             if os.getpid() != pid:  # the notebook forked, and its child has come back here
                 break
@@ -142,6 +143,9 @@ def _settle(settings: dict[str, Any], confinement: Confinement | None) -> None:
             libc().prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     if confinement:
         confinement.enter()
+    # Otherwise a student's import would fail, and look like the student's fault.
+    for module in traceback, np:
+        os.close(os.open(str(module.__file__), os.O_RDONLY))
 
 
 def _set_limits(limits: dict[str, Any]) -> None:

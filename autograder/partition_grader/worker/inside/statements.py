@@ -13,7 +13,7 @@ MAX_JOINS = 100
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*(%%(\w+).*)")
 _SKIPPED = {"demo", "timeit"}
 _WRAPPERS = {"time", "capture", "prun"}
-_STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
+_STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b|\.\.\.)[^\s#)\]}]")
 _UNFINISHED = ("was never closed", "unterminated triple-quoted", "unexpected EOF")
 _DEFINES = re.compile(r"^(?:async +)?(?:def|class) +(\w+)", re.MULTILINE)
 _ASSIGNS = re.compile(r"\s*(\w+)[ \t]*(?::[^=\n]*)?=(?!=)(.*)")
@@ -43,18 +43,24 @@ class Statement:
             )
         return None
 
-    @property
+    @cached_property
+    def checks(self) -> str | None:
+        """The name in `check("name")` or `check(name)`."""
+        match self.node:
+            case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name)) | ast.Name(name)])):
+                return name
+        return None
+
+    @cached_property
     def is_stub(self) -> bool:
         """A function that can only raise NotImplementedError, or has nothing in it."""
         if not isinstance(self.node, ast.FunctionDef):
             return False
-        body = [s for s in self.node.body if not _is_filler(s)]
-        if not body:
-            return True
-        return _raises_not_implemented(body[0]) or (
-            any(map(_raises_not_implemented, body))
-            and not any(isinstance(n, ast.Return) for s in _before_raise(body) for n in ast.walk(s))
-        )
+        for node in self.node.body:
+            if _raises_not_implemented(node):
+                before = self.node.body[: self.node.body.index(node)]
+                return not any(isinstance(n, ast.Return) for s in before for n in ast.walk(s))
+        return all(map(_is_filler, self.node.body))
 
     @property
     def is_blank(self) -> bool:
@@ -101,43 +107,39 @@ def split(cell: str, filename: str, transform: Callable[[str], str]) -> list[Sta
     try:
         return list(_parse(cell, 0, filename, transform))
     except _PARSE_ERRORS:
-        return list(_salvage(lines, filename, transform))
+        return _salvage(lines, filename, transform)
 
 
 def _parse(
     text: str, offset: int, filename: str, transform: Callable[[str], str]
 ) -> list[Statement]:
     try:
-        tree = ast.parse("\n" * offset + text, filename)
+        tree = ast.parse(text, filename)
     except SyntaxError:
         blank = text[: len(text) - len(text.lstrip())].count("\n")  # IPython drops these lines
         try:
-            python = transform(text)
+            python = "\n" * blank + transform(text)
         except Exception:
-            python, blank = text, 0
-        tree = ast.parse("\n" * (offset + blank) + python, filename)
+            python = text
+        tree = ast.parse(python, filename)
+    if offset:
+        ast.increment_lineno(tree, offset)
     return [Statement(filename, part) for node in tree.body for part in _one_import_each(node)]
 
 
 def _salvage(
     lines: list[str], filename: str, transform: Callable[[str], str]
-) -> Iterator[Statement | Unparsed]:
+) -> list[Statement | Unparsed]:
     """Parse from one unindented line to the next, and further only if something is left open."""
-    edges, decorated = [0], lines[0].startswith("@")
-    for number, line in enumerate(lines[1:], 1):
-        if _STARTS_STATEMENT.match(line):
-            if not decorated:
-                edges.append(number)
-            decorated = line.startswith("@")
-    edges.append(len(lines))
-    done = 0
+    pieces: list[Statement | Unparsed] = []
+    edges, done = _edges(lines), 0
     for i, start in enumerate(edges[:-1]):
         if start < done:
             continue
         errors: list[Exception] = []
         for end in edges[i + 1 : i + 1 + MAX_JOINS]:
             try:
-                yield from _parse("".join(lines[start:end]), start, filename, transform)
+                pieces += _parse("".join(lines[start:end]), start, filename, transform)
                 done, errors = end, []
                 break
             except _PARSE_ERRORS as error:
@@ -145,12 +147,31 @@ def _salvage(
                 if not any(sign in str(error) for sign in _UNFINISHED):
                     break
         if errors:
-            yield unparsed(filename, "".join(lines[start : edges[i + 1]]), start + 1, errors[0])
+            line = start + (getattr(errors[0], "lineno", None) or 1)
+            message = f"{type(errors[0]).__name__}: {getattr(errors[0], 'msg', errors[0])}"
+            if "unexpected indent" in message and pieces and _is_cut_short(pieces[-1]):
+                start = pieces.pop().line - 1
+            pieces.append(Unparsed(filename, "".join(lines[start : edges[i + 1]]), line, message))
+    return pieces
 
 
-def unparsed(filename: str, text: str, line: int, error: Exception) -> Unparsed:
-    message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
-    return Unparsed(filename, text, getattr(error, "lineno", None) or line, message)
+def _edges(lines: list[str]) -> list[int]:
+    edges, decorated = [0], lines[0].startswith("@")
+    for number, line in enumerate(lines[1:], 1):
+        if _STARTS_STATEMENT.match(line):
+            if not decorated:
+                edges.append(number)
+            decorated = line.startswith("@")
+    return [*edges, len(lines)]
+
+
+def _is_cut_short(piece: Statement | Unparsed) -> bool:
+    """Whether this can be the first half of a function in which one line lost its indent."""
+    return (
+        isinstance(piece, Statement)
+        and isinstance(piece.node, ast.FunctionDef)
+        and not isinstance(piece.node.body[-1], ast.Return)
+    )
 
 
 def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
@@ -186,7 +207,3 @@ def _raises_not_implemented(node: ast.stmt) -> bool:
         return False
     raised = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
     return isinstance(raised, ast.Name) and raised.id == "NotImplementedError"
-
-
-def _before_raise(body: list[ast.stmt]) -> list[ast.stmt]:
-    return body[: list(map(_raises_not_implemented, body)).index(True)]

@@ -8,7 +8,7 @@ from typing import Any
 from partition_lab.engine.codec import decode, encode
 
 PROGRESS = struct.Struct("<qd")
-"""The running statement's index and its limit. Mapped in memory, it is free and outlives a crash."""
+"""The running step and its limit. Mapped in memory, it costs nothing and outlives a crash."""
 MAX_JSON = 2**20
 """The part of a worker's message that is not arrays. Parsing it takes many times its size."""
 
@@ -32,8 +32,7 @@ def receive(read_into: Callable[[memoryview], int], limit: int | None = None) ->
 
 
 def reset_progress(path: Path) -> None:
-    with path.open("r+b" if path.exists() else "wb") as file:
-        file.write(PROGRESS.pack(-1, 0))
+    path.write_bytes(PROGRESS.pack(-1, 0))
 
 
 def read_progress(path: Path) -> tuple[int, float]:
