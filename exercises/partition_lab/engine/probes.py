@@ -154,6 +154,24 @@ class SharesBelow:
 
 @record
 @dataclass(frozen=True)
+class Ties:
+    """The share of disjoint pairs of numbers, `lag` apart, that differ by less than `within`."""
+
+    part: str
+    lag: int
+    within: float
+
+    def read(self, outcome: Outcome) -> Array:
+        values = outcome.parts[self.part]
+        pairs = values[: len(values) - len(values) % (2 * self.lag)].reshape(-1, 2, self.lag)
+        return np.asarray(np.mean(np.abs(pairs[:, 0] - pairs[:, 1]) < self.within))
+
+    def subject(self, at: Index) -> str:
+        return f"Among entries of {self.part} that are {self.lag:,} apart, the share of equal pairs"
+
+
+@record
+@dataclass(frozen=True)
 class PeakMemory:
     """The most memory that the call held at once, beyond its arguments."""
 
@@ -167,5 +185,5 @@ class PeakMemory:
 
 
 Probe: TypeAlias = (
-    Value | Strays | UnitShares | StateShares | Agreement | Link | SharesBelow | PeakMemory
+    Value | Strays | UnitShares | StateShares | Agreement | Link | SharesBelow | Ties | PeakMemory
 )
