@@ -29,7 +29,8 @@ def read_notebook(path: Path | str) -> "NotebookNode":
     """The notebook in format 4.5, with unique cell ids and only its short text outputs."""
     from nbformat import from_dict  # slow to import, and `code_cells` does without
 
-    return from_dict(_notebook(Path(path)))
+    as_text = json.dumps(_notebook(Path(path)), ensure_ascii=False)
+    return from_dict(json.loads(_text(as_text)))  # `_text` mends the metadata too
 
 
 def code_cells(source: Path | str | Mapping[str, Any]) -> list[str]:

@@ -14,6 +14,8 @@ from typing import Any
 
 import psutil
 
+from .inside.group import followers
+
 START_SECONDS = 300.0
 
 # `inside` is loaded under a name of its own, so that the worker imports none of the grader.
@@ -225,12 +227,9 @@ def _hang_up(connection: socket.socket) -> None:
 
 def _group(leader: int) -> list[psutil.Process]:
     members = [psutil.Process(leader)]
-    for pid in psutil.pids():
-        try:
-            if pid != leader and os.getpgid(pid) == leader:
-                members.append(psutil.Process(pid))
-        except (OSError, psutil.Error):
-            continue
+    for pid in followers(leader):
+        with contextlib.suppress(psutil.Error):
+            members.append(psutil.Process(pid))
     return members
 
 

@@ -55,11 +55,12 @@ class Launcher:
                 self._scratch.mkdir(0o700)
                 if self.user:
                     root.chmod(0o711)
+                    scratch.hand_over(self._scratch, self.user)
                 host = ForkHost if CAN_FORK or self.confined or self.user else SpawnHost
                 self._host = host(root, self._settings(root))
                 stack.callback(self._host.close)
                 self._stack = stack.pop_all()
-        except OSError as error:
+        except (OSError, LookupError) as error:
             raise WorkerError(f"A worker could not be started: {error}") from error
         return self
 
@@ -89,7 +90,7 @@ class Launcher:
             session.close()
 
     def _lay_out(self, folder: Path | None) -> None:
-        if not empty(self._scratch) and self.confined:
+        if not empty(self._scratch) and (self.confined or self.user):
             raise WorkerError("The scratch folder could not be emptied.")
         if folder is not None:
             scratch.copy_side_files(Path(folder), self._scratch, self.hidden, self.limits)

@@ -11,6 +11,8 @@ from typing import Any
 from . import folders
 
 _CAPABILITY_VERSION_3 = 0x20080522
+_PROC = Path("/proc")
+_PROC_FILES = "cpuinfo meminfo stat self/maps self/stat self/statm self/status"
 _CAP_DAC_OVERRIDE = 1 << 1
 _PR_GET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 21, 38
 
@@ -33,19 +35,21 @@ class Confinement:
     def __init__(self, hidden: list[Path], scratch: Path, user: str | None) -> None:
         self.access = folders.plan(hidden, scratch)
         self.files = None if user and _landlock_problem() else _ruleset(self.access, scratch)
+        self.tops = {Path(*p.parts[:2]) for p in (*self.access.readable, scratch)} - {_PROC}
         self.abi = self.files.abi_version if self.files else 0
-        self.filter = None
+        self.filter = self.guard_signals = None
         if not (user and _seccomp_problem()):
             from . import syscalls
 
             self.filter = syscalls.common_filter(self.abi)
-            # Another account's processes are out of reach already.
-            self.guard_signals = syscalls.keep_signals_in if self.abi < 6 and not user else None
+            if self.abi < 6 and not user:  # another account's processes are out of reach already
+                self.guard_signals = syscalls.keep_signals_in
 
     def enter(self) -> None:
         _drop_capabilities()
         libc().prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
         if self.files:
+            _narrow_proc(self.tops)
             self.files.restrict()
             self.files.close()  # or this worker could add rules for the next
         else:
@@ -84,9 +88,29 @@ def _ruleset(access: folders.Access, scratch: Path) -> Any:
             rules.allow_path(path, read | FS.READ_DIR if path.is_dir() else read)
     for path in access.listable:
         rules.allow_path(path, FS.READ_DIR)
+    if _PROC.exists():
+        rules.allow_path(_PROC, FS.READ_FILE)  # see _narrow_proc
     rules.allow_path(os.devnull, FS.READ_FILE | FS.WRITE_FILE | FS.TRUNCATE)
     rules.allow_path(scratch, rules.handled_fs & ~(FS.MAKE_CHAR | FS.MAKE_BLOCK | FS.MAKE_SOCK))
     return rules
+
+
+def _narrow_proc(tops: set[Path]) -> None:
+    """Libraries read /proc/self, which rules made before the fork cannot name.
+
+    So those allow all of /proc, and this small second set allows all but most of /proc.
+    """
+    from landlockpy import AccessFS as FS
+    from landlockpy import Ruleset
+
+    with Ruleset(handled_fs=FS.READ_FILE | FS.REFER) as rules:
+        for top in tops:
+            rules.allow_path(top, rules.handled_fs if top.is_dir() else FS.READ_FILE)
+        for name in _PROC_FILES.split():
+            with contextlib.suppress(FileNotFoundError):
+                os.open(f"/proc/{name}", os.O_PATH)  # left open, or the kernel may renew the inode
+                rules.allow_path(f"/proc/{name}", FS.READ_FILE)
+        rules.restrict()
 
 
 def _drop_capabilities() -> None:

@@ -19,7 +19,7 @@ _SYSTEM = """
     /usr/local/lib /usr/local/lib64 /usr/local/share/fonts /nix/store
     /etc/ld.so.cache /etc/localtime /etc/mime.types /etc/os-release
     /etc/fonts /etc/ssl/certs /etc/ssl/openssl.cnf
-    /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu /sys/fs/cgroup
+    /sys/devices/system/cpu /sys/fs/cgroup
     /dev/zero /dev/random /dev/urandom
 """
 _PYTHON = ("bin", "lib", "lib64", "pyvenv.cfg")
@@ -37,16 +37,16 @@ class Access:
 
 def plan(hidden: list[Path], scratch: Path) -> Access:
     entries = {entry: Path(entry).resolve() for entry in sys.path}
-    ours = _existing(path / name for path in entries.values() for name in OURS)
-    grader = Path(__file__).resolve().parents[2]
-    ours.append(grader)
-    checkouts = [p.parents[1] for p in ours if p.parent.name == "autograder"]
+    prefixes = {sys.prefix, sys.base_prefix}
+    installs = [p for x in (*prefixes, "/usr/local") for p in Path(x).glob("lib/*/*-packages")]
+    ours = _existing(path / name for path in (*entries.values(), *installs) for name in OURS)
+    ours.append(Path(__file__).resolve().parents[2])
+    checkouts = [path.parents[1] for path in ours if _is_in_checkout(path)]
     private = [*hidden, *checkouts]
     secret = [*private, *ours]
 
     # Python itself stays readable inside a hidden folder. Nothing else on sys.path does.
     helper = Path(partition_lab.__file__).resolve().parent
-    prefixes = {sys.prefix, sys.base_prefix}
     python = _existing(Path(prefix, part) for prefix in prefixes for part in _PYTHON)
     python += _existing([helper, Path(sys.executable), Path(site.getusersitepackages())])
     others = _existing(map(Path, [*_SYSTEM.split(), *entries]))
@@ -85,6 +85,10 @@ def _pieces(root: Path, holes: list[Path]) -> Iterator[Path]:
         for child in root.iterdir():
             if not child.is_symlink():
                 yield from _pieces(child, inner)
+
+
+def _is_in_checkout(package: Path) -> bool:
+    return package.parent.name == "autograder" and (package.parents[1] / "pyproject.toml").exists()
 
 
 def _existing(paths: Iterable[Path]) -> list[Path]:

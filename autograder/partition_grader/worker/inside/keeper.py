@@ -25,6 +25,8 @@ class Keeper:
 
     @contextlib.contextmanager
     def watching(self, statement: Statement) -> Iterator[None]:
+        if statement.checks and self.last_check[statement.checks] is statement:
+            self.checked.add(statement.checks)
         imports = isinstance(statement.node, ast.ImportFrom)
         kept = {n: self.functions[n] for n in self.checked & self.functions.keys() if imports}
         yield
@@ -33,8 +35,6 @@ class Keeper:
         if not statement.is_stub:
             bound = {name: self.names.get(name) for name in statement.binds}
             self.functions |= {name: value for name, value in bound.items() if callable(value)}
-        if statement.checks and self.last_check[statement.checks] is statement:
-            self.checked.add(statement.checks)
 
     def restore(self, name: str) -> None:
         """Undo `softmax = softmax(x)` or `del softmax`."""

@@ -18,7 +18,7 @@ from traitlets.config import Config
 
 import partition_lab
 
-from .confine import libc
+from .confine import Confinement, libc
 from .folders import OURS
 
 # These define nothing, and would install, wait, open a window or wipe the answers.
@@ -79,18 +79,23 @@ def warm_up(scratch: Path) -> InteractiveShell:
     return shell
 
 
-def adapt_to_confinement(unlistable: list[str]) -> None:
+def adapt_to_confinement(confinement: Confinement) -> None:
     """Keep ordinary code working where it would trip over a guard."""
     import _multiprocessing
-    import multiprocessing
+    import multiprocessing.heap
+    import multiprocessing.pool
 
     # Modes and times cannot be set, which must not fail a copy.
     shutil.copymode = shutil.copystat = lambda *_, **__: None
     _AnonymousLock.real = _multiprocessing.SemLock
     _AnonymousLock.SEM_VALUE_MAX = _multiprocessing.SemLock.SEM_VALUE_MAX
     _multiprocessing.SemLock = _AnonymousLock
+    multiprocessing.heap.Arena._dir_candidates = []  # type: ignore[attr-defined]
     multiprocessing.set_start_method("fork")
-    for entry in unlistable:  # imports go by the listing made now
+    if confinement.guard_signals:  # a pool cannot kill its processes, so it asks them to leave
+        pool: Any = multiprocessing.pool.Pool
+        pool.terminate = lambda self: (self.close(), self.join())
+    for entry in confinement.access.unlistable:  # imports go by the listing made now
         finder: Any = pkgutil.get_importer(entry)
         finder.find_spec("_")
         finder._fill_cache = lambda: None

@@ -17,10 +17,12 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
+import psutil
 
 from . import kernel, wire
 from .confine import Confinement, become, libc
 from .folders import empty
+from .group import followers
 from .notebook import Notebook
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
@@ -42,7 +44,7 @@ def main(settings: dict[str, Any]) -> NoReturn:
     if confinement:
         with contextlib.suppress(ImportError):  # over a whole class, this repays its import
             importlib.import_module("scipy.special")
-        kernel.adapt_to_confinement(confinement.access.unlistable)
+        kernel.adapt_to_confinement(confinement)
     gc.freeze()  # a collection in a worker would copy every page that it looks at
     gc.enable()
     with contextlib.suppress(ConnectionError):
@@ -63,6 +65,9 @@ def _serve_forks(settings: dict[str, Any], shell: Any, confinement: Confinement 
         # A process that the grader forked may keep the socket open after the grader has died.
         while os.getppid() == settings["grader"]:
             if not poll.poll(200):
+                # The grader enforces the limit, unless it is busy or suspended.
+                if pid and len(followers(pid)) > 2 * settings["limits"]["processes"]:
+                    os.killpg(pid, signal.SIGKILL)
                 continue
             order, fds, _, _ = socket.recv_fds(control, 32, 1)
             if not order:
@@ -98,8 +103,6 @@ def _end(pid: int) -> int:
 
 def _kill_orphans() -> None:
     """Without seccomp a process can leave its group, but it is ours once its parent is dead."""
-    import psutil
-
     for orphan in psutil.Process().children():
         os.kill(orphan.pid, signal.SIGKILL)
 
@@ -171,8 +174,6 @@ def _silence(*fds: int) -> None:
 
 
 def _die_with(grader: int) -> None:
-    import psutil
-
     with contextlib.suppress(psutil.NoSuchProcess):
         psutil.Process(grader).wait()
     if sys.platform != "win32":

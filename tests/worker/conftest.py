@@ -1,0 +1,40 @@
+import contextlib
+
+import pytest
+
+from partition_grader.worker import Launcher, Limits, confinement_problem, launcher
+from tests.worker.helpers import TIGHT
+
+
+@pytest.fixture(scope="package")
+def launchers():
+    """Launchers by mode and limits, each started once."""
+    started = {}
+    with contextlib.ExitStack() as stack:
+
+        def get(mode, limits):
+            if mode == "confined" and confinement_problem():
+                pytest.skip(confinement_problem())
+            if (mode, limits) not in started:
+                with pytest.MonkeyPatch.context() as patch:
+                    patch.setattr(launcher, "CAN_FORK", launcher.CAN_FORK and mode != "spawn")
+                    made = Launcher(mode == "confined", limits=limits)
+                    started[mode, limits] = stack.enter_context(made)
+            return started[mode, limits]
+
+        yield get
+
+
+@pytest.fixture
+def usual(launchers):
+    return launchers("unconfined" if confinement_problem() else "confined", Limits())
+
+
+@pytest.fixture
+def tight(launchers):
+    return launchers("unconfined" if confinement_problem() else "confined", TIGHT)
+
+
+@pytest.fixture(params=["confined", "unconfined", "spawn"])
+def each_mode(request, launchers):
+    return launchers(request.param, TIGHT)
