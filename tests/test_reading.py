@@ -101,11 +101,16 @@ def test_what_is_not_a_fit_file_is_refused_unread(tmp_path):
             code_cells(tmp_path / name)
 
 
-@pytest.mark.parametrize("mark", ["# %%", "#%% A title", "# In[ ]:", "# In[12]:"])
+@pytest.mark.parametrize("mark", ["# %%", "#%% A title", "# In[ ]:", "# In[12]:  "])
 def test_exported_scripts_fall_back_into_cells(tmp_path, mark):
     text = f"{mark}\n{CODE}\n{mark}\n\n# %%demo f\nf = 1\n{mark}\ndef g():\n{mark}\n    pass\n"
     path = saved(tmp_path, text.replace("\n", "\r\n").encode("utf-8-sig"), "work.PY")
     assert code_cells(path) == [CODE + "\n", "%%demo f\nf = 1\n", f"def g():\n{mark}\n    pass\n"]
+
+
+def test_demos_are_known_in_a_lessons_source(tmp_path):
+    path = saved(tmp_path, 'a = 1\n# %% demo="f g"\nf(1)\n', "lesson.py")
+    assert code_cells(path) == ["a = 1\n", "%%demo f g\nf(1)\n"]
 
 
 def test_a_script_in_another_encoding_is_refused_clearly(tmp_path):

@@ -21,7 +21,8 @@ MAX_OUTPUTS = 20  # outputs kept from one cell
 
 _ID = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 # Where VS Code, Spyder, Jupytext and nbconvert start a cell, unless a block goes on below.
-_CELL_MARK = re.compile(r"^# ?(?:%%(?: .*)?|In\[[ \d]*\]:)\n(?!\n*[ \t]+\S)", re.MULTILINE)
+_CELL_MARK = re.compile(r"^# ?(?:%%(?: .*)?|In\[[ \d]*\]:)[ \t]*\n(?!\n*[ \t]+\S)", re.MULTILINE)
+_AUTHORED_DEMO = re.compile(r'^# %% demo="(.*)"$', re.MULTILINE)  # as a lesson's source has it
 _COMMENTED_DEMO = re.compile(r"\A\s*# (?=%%demo\b)")
 
 
@@ -65,6 +66,7 @@ def _script_cells(path: Path) -> list[str]:
         text = importlib.util.decode_source(_bytes(path))
     except (SyntaxError, UnicodeError):
         raise UserError(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
+    text = _AUTHORED_DEMO.sub(r"# %%\n%%demo \1", text)
     return [_COMMENTED_DEMO.sub("", cell) for cell in _CELL_MARK.split(text) if cell.strip()]
 
 

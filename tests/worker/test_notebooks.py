@@ -38,7 +38,11 @@ NOTEBOOKS = {
     "class": ["class F:\n    def __call__(self, x): return 2 * x\nf = F()"],
     "partial": ["import functools, operator\nf = functools.partial(operator.mul, 2)"],
     "decorator": ["import numpy as np\n@np.vectorize\n" + GOOD],
-    "future": ["from __future__ import annotations", "def f(x: Unknown): return 2 * x"],
+    "future": [
+        "from __future__ import annotations",
+        "class C:\n    k: Unknown = 2\nf = lambda x: C.k * x",
+    ],
+    "annotation": ["import no_such", "def f(x: no_such.Tensor): return 2 * x"],
     "dataclass": [
         "import dataclasses, pickle\n@dataclasses.dataclass\nclass C:\n    k: int = 2",
         "def f(x): return pickle.loads(pickle.dumps(C())).k * x",

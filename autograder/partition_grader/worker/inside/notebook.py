@@ -141,8 +141,10 @@ class Notebook:
 
     def _execute(self, statement: Statement) -> None:
         module = ast.Module([statement.node], [])
-        code = compile(module, statement.filename, "exec", self.flags, dont_inherit=True)
-        self.flags |= code.co_flags & _FUTURE
+        # As from Python 3.14 on, a function's annotations cannot stop it from being defined.
+        lazy = _FUTURE if isinstance(statement.node, ast.FunctionDef) else 0
+        code = compile(module, statement.filename, "exec", self.flags | lazy, dont_inherit=True)
+        self.flags |= code.co_flags & _FUTURE & ~lazy
         sys.path_importer_cache.pop(self.home, None)  # the notebook may have just written a module
         result = eval(code, self.names)
         if code.co_flags & inspect.CO_COROUTINE:
