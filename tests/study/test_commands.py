@@ -171,3 +171,8 @@ def test_the_commands_of_a_course_notebook_give_nothing_away(folder):
     }
     shown = [text_of(cell) for cell in execute(list(said), folder).cells]
     assert [x for x, text in zip(said.values(), shown, strict=True) if x not in text] == []
+
+
+def test_a_last_draft_that_does_not_parse_is_reported_over_an_earlier_wrong_one(folder):
+    edit(folder / FIRST, normalize="normalize = lambda s: s", test_normalize="def normalize(s)")
+    assert "SyntaxError" in partition_lab("check", folder / FIRST).stdout

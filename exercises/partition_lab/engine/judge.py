@@ -60,6 +60,8 @@ def judge(
     verdict = Verdict(suite.name, "passed", _score(suite, aspects), suite.max_score, aspects)
     if all(aspects.values()):
         return verdict
+    if definition.fault:  # what was judged is an earlier draft, whose faults no longer matter
+        return _broken(verdict, definition.fault)
     failed = [credit for credit in suite.credits if not aspects[credit.name]]
     evidence = Evidence(suite, trials, failed, answers)
     return replace(
@@ -89,11 +91,11 @@ def blame(verdict: Verdict, verdict_of: Callable[[str], Verdict]) -> Verdict:
     return replace(verdict, cause=Cause(f"calls {first.name}", hint))
 
 
-def _broken(blank: Verdict, fault: Fault) -> Verdict:
+def _broken(verdict: Verdict, fault: Fault) -> Verdict:
     package = fault.origin if fault.kind == "import" else ""
-    hint = f"The cell that defines `{blank.name}` did not run. What does the error point at?"
+    hint = f"The cell that defines `{verdict.name}` did not run. What does the error point at?"
     cause = Cause("cell did not run", hint)
-    return replace(blank, status="failed", fault=fault, cause=cause, missing_package=package)
+    return replace(verdict, status="failed", fault=fault, cause=cause, missing_package=package)
 
 
 def _aspects(suite: Suite, answers: Answers, trials: list[Trial]) -> dict[str, bool]:
