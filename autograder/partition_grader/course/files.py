@@ -1,11 +1,31 @@
-"""Write a file so that a killed run leaves the old one or the new one, and never half."""
+"""Change a course's files so that a killed run, or a second one, does no harm."""
 
+import contextlib
 import os
+import sqlite3
+from collections.abc import Iterator
 from pathlib import Path
+
+from partition_grader.errors import UserError
 
 
 def write_text(path: Path, text: str) -> None:
+    """Leave the old file or the new one, and never half."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     draft.write_text(text, encoding="utf-8", newline="\n")
     draft.replace(path)
+
+
+@contextlib.contextmanager
+def only_writer(folder: Path) -> Iterator[None]:
+    # SQLite's lock works on every system, and ends with its process.
+    with contextlib.closing(sqlite3.connect(folder / "lock", timeout=2)) as lock:
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            raise UserError(
+                f"Another partition-lab command seems to be at work on this course ({error})."
+            ) from None
+        yield

@@ -20,14 +20,15 @@ class Item:
     name: str
     kind: Literal["exercise", "question"]
     status: Status
-    """A "manual" item is a written answer that was given. Its mark is in the gradebook, not here."""
+    """A written answer that was given is "manual". Its mark is in the gradebook, not here."""
     score: float
     max_score: float
     cell: str = ""  # the grade_id that its score is kept under
     aspects: dict[str, bool] = field(default_factory=dict)
     cause: str | None = None
     hint: str | None = None
-    feedback: str = ""  # plain text, fit to show to the student
+    feedback: str = ""  # for the student: plain text for an exercise, our Markdown for a question
+    digest: str = ""  # of a written answer, to tell when a manual mark was for another text
 
 
 @dataclass
@@ -42,6 +43,7 @@ class Result:
     notebook: str | None = None  # the file that was graded, relative to the submission's folder
     id_flags: list[str] = field(default_factory=list)
     """Those of `attention` that come from the roster or from others' ids. Each run renews them."""
+    missing: list[str] = field(default_factory=list)  # packages that its answers need
     fingerprint: str = ""  # of what was graded and by what; empty if it should be tried again
 
     @property
@@ -78,10 +80,6 @@ def read(course: "Course", lesson: str, student: str) -> Result | None:
 def read_all(course: "Course", lesson: str) -> dict[str, Result]:
     students = sorted(path.stem for path in course.results(lesson).glob("*.json"))
     return {s: result for s in students if (result := read(course, lesson, s))}
-
-
-def forget(course: "Course", lesson: str, student: str) -> None:
-    (course.results(lesson) / f"{student}.json").unlink(missing_ok=True)
 
 
 def _known(cls: type, data: dict[str, Any]) -> dict[str, Any]:

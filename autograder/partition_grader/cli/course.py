@@ -1,0 +1,91 @@
+"""Commands for instructors: set up a course, change it, and grade it."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+CourseDir = Annotated[Path, typer.Option("--course", help="The course's folder.")]
+LessonName = Annotated[str, typer.Argument(help="A lesson's name or number.")]
+DiscardMarks = Annotated[
+    bool, typer.Option("--discard-marks", help="Delete manual marks that no longer fit their cell.")
+]
+
+
+def register(app: typer.Typer) -> None:
+    course = typer.Typer(help="Set up and change an nbgrader course.", no_args_is_help=True)
+    for command in init, release, points:
+        course.command()(command)
+    app.add_typer(course, name="course")
+    app.command()(grade)
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or an existing course.")],
+    lessons: Annotated[
+        list[str] | None,
+        typer.Option("--lessons", "--lesson", help="Only these, as in 01,02,05. All by default."),
+    ] = None,
+) -> None:
+    """Make an nbgrader course, or add the lessons to one. What is already there is kept."""
+    from partition_grader import catalog
+    from partition_grader.course import setup
+
+    names = " ".join(lessons or ()).replace(",", " ").split()
+    chosen = list(dict.fromkeys(map(catalog.find_lesson, names))) or catalog.lessons()
+    course = setup.init(folder, chosen)
+    print(f"The students' copies are in {course.folder('release', 'LESSON').parent}.")
+
+
+def release(
+    lesson: LessonName, course: CourseDir = Path(), discard_marks: DiscardMarks = False
+) -> None:
+    """Release a lesson again after you have edited it, or one of your own.
+
+    Your own exercises are checked first: the solution must pass and the stub must fail.
+    """
+    from partition_grader.course import editing
+    from partition_grader.course.layout import Course
+
+    raise typer.Exit(0 if editing.release(Course.open(course), lesson, discard_marks) else 1)
+
+
+def points(
+    lesson: LessonName,
+    name: Annotated[str, typer.Argument(help="An exercise or a question.")],
+    value: Annotated[float, typer.Argument(metavar="POINTS", min=0, help="0 drops it.")],
+    course: CourseDir = Path(),
+    discard_marks: DiscardMarks = False,
+) -> None:
+    """Change what an exercise or a question is worth, and release the lesson again."""
+    from partition_grader.course import editing
+    from partition_grader.course.layout import Course
+
+    released = editing.release(Course.open(course), lesson, discard_marks, {name: value})
+    raise typer.Exit(0 if released else 1)
+
+
+def grade(
+    lesson: Annotated[str | None, typer.Argument(help="Every lesson by default.")] = None,
+    course: CourseDir = Path(),
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Submissions at a time. One a core by default.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Grade unchanged work again.")] = False,
+    unconfined: Annotated[
+        bool,
+        typer.Option(
+            "--unconfined",
+            help="Run students' code with all your rights. Only for use inside a container.",
+        ),
+    ] = False,
+) -> None:
+    """Grade submitted/<student>/<lesson>/ into nbgrader's gradebook."""
+    from partition_grader.course import grading, showing
+    from partition_grader.course.layout import Course
+
+    opened = Course.open(course)
+    lessons = [opened.find_lesson(lesson)] if lesson else opened.lessons
+    with showing.progress() as progress:
+        summaries = grading.grade(opened, lessons, jobs, force, unconfined, progress)
+    showing.show(opened, summaries)

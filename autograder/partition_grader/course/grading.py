@@ -1,0 +1,148 @@
+"""What `partition-lab grade` does."""
+
+import importlib.machinery
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+
+from partition_grader.course import results
+from partition_grader.course.files import only_writer
+from partition_grader.course.finding import fingerprint
+from partition_grader.course.ids import read_roster
+from partition_grader.course.layout import Course
+from partition_grader.course.pool import Job, Pool
+from partition_grader.course.results import Result
+from partition_grader.course.scheme import Scheme
+from partition_grader.errors import UserError
+from partition_grader.worker import confinement_problem
+
+
+@dataclass
+class Summary:
+    lesson: str
+    graded: int = 0
+    skipped: int = 0
+    awaiting: int = 0  # submissions that wait for a manual mark
+    attention: dict[str, list[str]] = field(default_factory=dict)
+
+
+def grade(
+    course: Course,
+    lessons: Sequence[str],
+    jobs: int | None = None,
+    force: bool = False,
+    unconfined: bool = False,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> list[Summary]:
+    confined = must_confine(course, unconfined)
+    roster = read_roster(course.roster)
+    schemes = {lesson: Scheme(course.scheme(lesson)) for lesson in lessons}
+    summaries = {lesson: Summary(lesson) for lesson in lessons}
+    students = {lesson: _students(course, lesson) for lesson in lessons}
+    everything = [make_job(course, lesson, s) for lesson in lessons for s in students[lesson]]
+    for scheme in schemes.values():
+        _ = scheme.tasks  # a damaged scheme stops the run, before it can spoil every result
+
+    with only_writer(course.private), Pool(jobs or _cores(), confined, private(course)) as pool:
+        done = []
+        for job in everything:
+            if force or _is_due(course, job, schemes[job.lesson]):
+                pool.submit(job)
+            else:
+                done.append(job)
+        progress(0, pool.waiting)
+
+        # These import nbgrader, which takes seconds. The pool is at work meanwhile.
+        from partition_grader.course.gradebook import Ledger, open_gradebook
+        from partition_grader.course.recording import record, renew_id_flags
+
+        with open_gradebook(course) as gradebook:
+            ledgers = {name: Ledger(gradebook, course, scheme) for name, scheme in schemes.items()}
+            for job in done:
+                if job.student in ledgers[job.lesson].submissions:
+                    summaries[job.lesson].skipped += 1
+                else:
+                    pool.submit(job)
+            total = pool.waiting
+            while pool.waiting:
+                for lesson, group in groupby(pool.take(), lambda graded: graded.job.lesson):
+                    record(course, ledgers[lesson], batch := list(group))
+                    summaries[lesson].graded += len(batch)
+                progress(total - pool.waiting, total)
+            for lesson, ledger in ledgers.items():
+                ledger.apply_late_penalties(set(students[lesson]))
+                renew_id_flags(course, ledger, lesson, roster)
+                summaries[lesson].awaiting = len(ledger.awaiting())
+                summaries[lesson].attention = _unsettled(course, lesson, ledger.unmarked())
+    return list(summaries.values())
+
+
+def must_confine(course: Course, unconfined: bool = False) -> bool:
+    if unconfined or course.config.PartitionLab.get("unconfined", False) is True:
+        return False
+    if problem := confinement_problem():
+        raise UserError(
+            f"Students' code cannot be confined here: {problem} It could read the solutions and "
+            "change grades, so nothing was graded. If you already grade inside a container, use "
+            "`partition-lab grade --unconfined`, or put `c.PartitionLab.unconfined = True` in "
+            "nbgrader_config.py."
+        )
+    return True
+
+
+def private(course: Course) -> list[Path]:
+    """What students' code must not read. A course may keep any of it outside its own folder."""
+    steps = ("source", "submitted", "autograded", "feedback")
+    places = [course.root / course.setting(f"{step}_directory", step) for step in steps]
+    places += [course.private, course.specs, course.root / course.config.Exchange.get("root", "")]
+    if course.db_url.startswith("sqlite"):
+        places.append(Path(course.db_url.partition(":///")[2]))
+    outside = {p.resolve() for p in places if not p.resolve().is_relative_to(course.root)}
+    return [course.root, *sorted(outside)]
+
+
+def make_job(course: Course, lesson: str, student: str) -> Job:
+    return Job(lesson, student, course.folder("submitted", lesson, student), course.scheme(lesson))
+
+
+def _students(course: Course, lesson: str) -> list[str]:
+    excluded = course.setting("student_id_exclude", "").split(",")
+    return [student for student in course.students(lesson) if student not in excluded]
+
+
+def _is_due(course: Course, job: Job, scheme: Scheme) -> bool:
+    result = results.read(course, job.lesson, job.student)
+    return (
+        result is None
+        or result.fingerprint != fingerprint(job.folder, scheme)
+        or not course.notebook("autograded", job.lesson, job.student).exists()
+        or any(_is_installed(package) for package in result.missing)
+    )
+
+
+def _is_installed(module: str) -> bool:
+    """Found with no import, because the name comes from a student."""
+    path = None
+    for part in module.split("."):
+        spec = importlib.machinery.PathFinder.find_spec(part, path)
+        if spec is None:
+            return False
+        path = list(spec.submodule_search_locations or ())
+    return True
+
+
+def _unsettled(course: Course, lesson: str, unmarked: dict[str, set[str]]) -> dict[str, list[str]]:
+    """Who needs attention, but for those whose held cells have all been marked by hand."""
+
+    def reasons(student: str, result: Result) -> list[str]:
+        settled = result.held and unmarked.get(student, set()).isdisjoint(result.held)
+        return result.id_flags if settled else result.attention
+
+    found = results.read_all(course, lesson).items()
+    return {student: why for student, result in found if (why := reasons(student, result))}
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

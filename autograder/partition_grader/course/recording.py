@@ -1,0 +1,93 @@
+"""Keep what grading found: in the gradebook, in autograded/ and in the result files."""
+
+import contextlib
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from nbgrader.utils import parse_utc
+
+from partition_grader.course import results
+from partition_grader.course.files import write_text
+from partition_grader.course.gradebook import Ledger
+from partition_grader.course.ids import Roster, id_flags
+from partition_grader.course.layout import Course
+from partition_grader.course.pool import Graded
+from partition_grader.course.results import Item, Result
+
+TIMESTAMP = "timestamp.txt"
+SECRET = "submission_secret.txt"
+"""nbgrader's exchange needs these two beside the feedback, and takes them from autograded/."""
+
+
+def record(course: Course, ledger: Ledger, batch: Sequence[Graded]) -> None:
+    """The result files come last, so whatever a killed run left half done is graded again."""
+    notes = []
+    for graded in batch:
+        job, result = graded.job, graded.result
+        notes.append({n: text for n in (TIMESTAMP, SECRET) if (text := _note(job.folder / n))})
+        time = _time(notes[-1], result)
+        before = results.read(course, job.lesson, job.student)
+        if not ledger.admits(job.student):
+            result.attention.append("Not in the gradebook, and this course does not add students.")
+            result.graded, result.fingerprint = False, ""
+            continue
+        ledger.record(job.student, result, time, _changed(before, result))
+        if result.attention or (before and before.attention):  # else the flag is the instructor's
+            ledger.flag(job.student, bool(result.attention))
+    ledger.commit()
+    for graded, files in zip(batch, notes, strict=True):
+        job = graded.job
+        if ledger.admits(job.student):
+            folder = course.folder("autograded", job.lesson, job.student)
+            for name, text in (files | {f"{job.lesson}.ipynb": graded.marked}).items():
+                write_text(folder / name, text)
+            _share_with_group(course, folder)
+        results.write(course, job.lesson, job.student, graded.result)
+
+
+def renew_id_flags(course: Course, ledger: Ledger, lesson: str, roster: Roster | None) -> None:
+    """These depend on the whole class and on the roster, so they change with no regrade."""
+    found = results.read_all(course, lesson)
+    flags = id_flags({student: result.typed_id for student, result in found.items()}, roster)
+    stale = {student: r for student, r in found.items() if r.id_flags != flags[student]}
+    for student, result in stale.items():
+        own = [reason for reason in result.attention if reason not in result.id_flags]
+        result.attention, result.id_flags = own + flags[student], flags[student]
+        ledger.flag(student, bool(result.attention))
+    ledger.commit()
+    for student, result in stale.items():
+        results.write(course, lesson, student, result)
+
+
+def _changed(before: Result | None, now: Result) -> set[str]:
+    def gist(item: Item) -> object:
+        return item.status, item.aspects, item.digest
+
+    old = {item.cell: gist(item) for item in before.items} if before else {}
+    return {item.cell for item in now.items if old.get(item.cell, gist(item)) != gist(item)}
+
+
+def _note(path: Path) -> str:
+    with contextlib.suppress(OSError):
+        if path.is_file() and not path.is_symlink():
+            with path.open(encoding="utf-8-sig", errors="replace") as file:
+                return file.read(1_000)
+    return ""
+
+
+def _time(notes: dict[str, str], result: Result) -> datetime | None:
+    try:
+        time: datetime | None = parse_utc(notes.get(TIMESTAMP, "").strip() or None)
+    except (ValueError, OverflowError, OSError):
+        del notes[TIMESTAMP]
+        result.attention.append(f"{TIMESTAMP} cannot be read, so lateness is not known.")
+        return None
+    return time
+
+
+def _share_with_group(course: Course, folder: Path) -> None:
+    if course.setting("groupshared", False):
+        for path in folder.parent, folder, *folder.iterdir():
+            with contextlib.suppress(PermissionError):
+                path.chmod(path.stat().st_mode | (0o2770 if path.is_dir() else 0o660))
