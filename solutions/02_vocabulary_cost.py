@@ -1,0 +1,370 @@
+# %% [markdown]
+# # 2. What $Z$ costs: a vocabulary of 200,000 words
+#
+# "The cat sat on the ..." A language model can score the word *mat* in less than a microsecond. To
+# turn that score into a probability, it also has to score *hat*, *moon*, *nevertheless* and every
+# other word it knows. In this lesson you build that computation, and then time it on your own
+# machine.
+#
+# By the end (about an hour) you will be able to:
+#
+# - count the operations and the bytes that a normaliser takes;
+# - compute $\log Z$ exactly over a large vocabulary, within a memory budget;
+# - estimate $Z$ from a small sample of words, and say when to trust the estimate;
+# - tell a sum that is expensive from one that is out of reach.
+#
+# **How it works.** Run each cell with Shift+Enter, from the top. In an exercise, replace the
+# `raise NotImplementedError()` line with your code and run the cell, then run the `check` under
+# it. If you are stuck, run `nudge("word_log_scores")`, with the exercise's name, in a new cell.
+
+# %%
+import numpy as np
+
+from partition_lab import ask, check, nudge, solution, vocabulary
+from partition_lab.plots import figure
+from partition_lab.vocabulary.measuring import peak_bytes
+
+
+def made_up_model(rows, words, d):
+    """(contexts, embeddings, biases) for the pictures. Word 0 is the commonest."""
+    rng = np.random.default_rng(0)
+    contexts = rng.normal(size=(rows, d)) / np.sqrt(d)
+    return contexts, rng.normal(size=(words, d)), -np.log(np.arange(1, words + 1))
+
+
+# %% [markdown]
+# ## A model of the next word
+#
+# A network reads the words so far and sums them up as a vector $x$ of length $d$, the **context**.
+# We take that vector as given. Each of the $V$ words in the vocabulary has a vector $e_w$ of the
+# same length, its **embedding**, and a **bias** $b_w$. A word's log-score is high if it suits the
+# context, or if it is common anyway:
+#
+# $$\log \tilde p(w \mid x) = x \cdot e_w + b_w.$$
+#
+# Scores become probabilities when we divide by their total, the **partition function**:
+#
+# $$p(w \mid x) = \frac{\tilde p(w \mid x)}{Z(x)}, \qquad
+# Z(x) = \sum_{w} \exp(x \cdot e_w + b_w).$$
+#
+# By hand, with three words and the context $x = (1, 2)$:
+#
+# | word | $e_w$ | $b_w$ | log-score | score | probability |
+# | --- | --- | --- | --- | --- | --- |
+# | mat | (1, 1) | -1 | 2 | 7.39 | 0.665 |
+# | hat | (1, 0) | 0 | 1 | 2.72 | 0.245 |
+# | moon | (1, -1) | 1 | 0 | 1.00 | 0.090 |
+# | | | | | $Z = 11.11$ | |
+#
+# We wrote $Z(x)$ for a reason. Another context gives every word another score, and so has another
+# $Z$.
+#
+# ### Exercise: `word_log_scores`
+#
+# Score every word in each of a batch of contexts. Here and in every exercise, leave the arguments
+# as they were.
+
+
+# %% exercise="word_log_scores"
+def word_log_scores(contexts, embeddings, biases):
+    """The log-score of every word in every context.
+
+    contexts: (rows, d). embeddings: (words, d). biases: (words,).
+    Returns log_scores: (rows, words). For example, the table above gives [[2, 1, 0]].
+    """
+    ### BEGIN SOLUTION
+    return contexts @ embeddings.T + biases
+    ### END SOLUTION
+
+
+# %% [markdown]
+# Could we score only the common words and forget the rest? In real text the $r$-th commonest word
+# has a frequency of roughly $1 / r$, which is called *Zipf's law*. The models in this lesson are
+# synthetic: their biases follow that law and their embeddings are random. Here is one context.
+
+# %% demo="word_log_scores"
+scores = np.exp(word_log_scores(*made_up_model(rows=1, words=200_000, d=8)))[0]
+rank, share = np.arange(1, len(scores) + 1), np.cumsum(scores) / np.sum(scores)
+shown = np.unique(np.geomspace(1, len(scores), 1500).astype(int)) - 1
+
+fig, (left, right) = figure(1, 2)
+left.loglog(rank[shown], scores[shown], ".", markersize=3)
+left.set(xlabel="word, commonest first", ylabel="score", title="Most scores are tiny")
+right.semilogx(rank[shown], share[shown], linewidth=2)
+right.set(xlabel="words counted", ylabel="share of Z", title="But together they matter")
+print(f"The 1,000 commonest words hold {share[999]:.0%} of Z.")
+
+# %% [markdown]
+# We could not. Each rare word is negligible, but there are so many that every tenfold step along
+# the vocabulary adds about as much as the one before.
+#
+# ## Counting the cost
+#
+# A dot product of length $d$ takes $d$ **multiply-adds**: multiply two numbers, and add the result
+# to a total. For one context, with $V = 200{,}000$ and $d = 500$:
+#
+# | job | operations | count |
+# | --- | --- | --- |
+# | score the word that really came next | $d$ multiply-adds | 500 |
+# | score every word, for $Z$ | $V \times d$ multiply-adds | 100,000,000 |
+# | exponentiate the scores and add them up | $V$ of each | 200,000 |
+#
+# So the sum itself is the small part. The work lies in making the scores that go into it. And it is
+# never finished: $Z$ depends on the context and on the parameters, so training pays for it again
+# for every context of every step.
+
+# %% question="q_vocabulary_ops"
+
+# %% question="q_shorter_sum"
+
+# %% [markdown]
+# Memory is the second bill. A float64 takes 8 bytes, and `word_log_scores` returns one for each
+# pair of a context and a word.
+
+# %% question="q_score_bytes"
+
+# %% [markdown]
+# ## The exact $Z$, a chunk at a time
+#
+# We do not need all of those scores at once, since all we want is their total. Cut the vocabulary
+# into **chunks**. Score one chunk, add it to a running total, and let its scores go.
+#
+# The total has to be kept as a log, because `np.exp` overflows past about 709. Adding two logs
+# would *multiply* the totals behind them, so NumPy has a function for adding on the log scale,
+# which is safe for numbers of any size:
+#
+# - `np.logaddexp(s, t)` is $\log(e^s + e^t)$, entry by entry;
+# - `np.logaddexp.reduce(a, axis=...)` is $\log \sum e^a$ along an axis.
+#
+# By hand, in chunks of two: *mat* and *hat* give $\log(e^2 + e^1) = 2.313$. The last chunk holds
+# only *moon*, and gives 0. Joined, they make $\log(e^{2.313} + e^0) = 2.408 = \log 11.11$.
+#
+# ### Exercise: `vocabulary_log_z`
+#
+# Go through the words `chunk` at a time. `chunk` is at least 1. It need not divide the number of
+# words, and may be larger. Log-scores may be as large as $\pm 10{,}000$.
+#
+# **The memory budget is measured.** The last test has 64 contexts, 3,000 words, $d = 3$ and
+# `chunk = 50`. All of its scores would take over 1.5 MB, and one chunk's take 0.026 MB. Your
+# function may hold at most **1 MB** at any moment, beyond its arguments. That leaves plenty of room
+# for temporary arrays.
+
+
+# %% exercise="vocabulary_log_z"
+def vocabulary_log_z(contexts, embeddings, biases, chunk):
+    """log Z of each context, scoring `chunk` words at a time.
+
+    contexts: (rows, d). embeddings: (words, d). biases: (words,). chunk: an int.
+    Returns log_z: (rows,). For example, zero embeddings and biases give log(words) in each row.
+    """
+    ### BEGIN SOLUTION
+    log_z = np.full(len(contexts), -np.inf)
+    for start in range(0, len(biases), chunk):
+        words = slice(start, start + chunk)
+        log_scores = word_log_scores(contexts, embeddings[words], biases[words])
+        log_z = np.logaddexp(log_z, np.logaddexp.reduce(log_scores, axis=1))
+    return log_z
+    ### END SOLUTION
+
+
+# %% demo="word_log_scores vocabulary_log_z"
+model = made_up_model(rows=16, words=10_000, d=8)
+chunks, peaks = [300, 1000, 3000, 10_000], []
+for chunk in chunks:
+    print(f"chunk {chunk:6,}: the first log Z is {vocabulary_log_z(*model, chunk)[0]:.10f}")
+    peaks.append(peak_bytes(lambda chunk=chunk: vocabulary_log_z(*model, chunk)) / 1e6)
+
+fig, ax = figure()
+ax.loglog(chunks, peaks, "o-", label="your function's peak")
+ax.loglog(chunks, [8 * 16 * chunk / 1e6 for chunk in chunks], "--", label="one chunk's scores")
+ax.set(xlabel="words in a chunk", ylabel="memory (MB)", title="16 contexts, 10,000 words")
+ax.legend()
+
+# %% [markdown]
+# The chunk size leaves $\log Z$ as it was. If you score a chunk for all the contexts together, your
+# peak climbs with the dashed line, a few times higher because of temporary arrays. (A loop
+# over single contexts or words holds less, and pays for it in time.)
+
+# %% question="q_chunks_buy"
+
+# %% [markdown]
+# ### Exercise: `next_word_log_p`
+#
+# Training raises the log-probability of the word that really came next, the **target** $t$:
+#
+# $$\log p(t \mid x) = (x \cdot e_t + b_t) - \log Z(x).$$
+#
+# Return it for each row. It is never positive: we want $\log p$ itself and not the *loss*, which is
+# its negative. The same memory budget holds, so score just one word for the first term, and call
+# your `vocabulary_log_z` for the second.
+
+
+# %% exercise="next_word_log_p"
+def next_word_log_p(contexts, targets, embeddings, biases, chunk):
+    """The log-probability of word targets[i] in context i.
+
+    contexts: (rows, d). targets: (rows,), integers from 0 to words - 1.
+    embeddings: (words, d). biases: (words,). chunk: an int.
+    Returns log_p: (rows,). For example, "mat" in the first table gives [-0.408].
+    """
+    ### BEGIN SOLUTION
+    log_scores = np.sum(contexts * embeddings[targets], axis=1) + biases[targets]
+    return log_scores - vocabulary_log_z(contexts, embeddings, biases, chunk)
+    ### END SOLUTION
+
+
+# %% [markdown]
+# Look at what your two terms cost. The first touches one word and the second touches them all. At
+# 200,000 words, 99.9995% of the multiply-adds go on the normaliser.
+#
+# ## Estimating $Z$ from a sample
+#
+# Pollsters do not ask everyone, and nor need we. Choose a distribution $q$ over the words that is
+# cheap to draw from, such as their overall frequencies. It is called the **proposal**. Multiply and
+# divide each term of $Z$ by it (we drop the context from the notation):
+#
+# $$Z = \sum_w \tilde p(w) = \sum_w q(w) \, \frac{\tilde p(w)}{q(w)}
+# = \mathbb{E}_{w \sim q}\left[\frac{\tilde p(w)}{q(w)}\right].$$
+#
+# This needs $q(w) > 0$ wherever $\tilde p(w) > 0$. The sum has become an expectation, and an
+# expectation can be estimated by a mean. Draw $m$ words independently from $q$, repeats allowed:
+#
+# $$\hat Z = \frac{1}{m} \sum_{i=1}^m \frac{\tilde p(w_i)}{q(w_i)}.$$
+#
+# This is **importance sampling**, and each ratio is a **weight**. A word that is drawn one time in
+# a thousand counts a thousandfold when it does turn up. The cost is $m \times d$ multiply-adds,
+# whatever $V$ is.
+#
+# By hand, let $q$ give *mat*, *hat* and *moon* the chances 0.5, 0.25 and 0.25. Their weights are
+# 14.78, 10.87 and 4. If we draw *mat* and *moon*, then $\hat Z = 9.39$, which is too low. But
+# averaged over what we might have drawn, a weight is
+# $0.5 \times 14.78 + 0.25 \times 10.87 + 0.25 \times 4 = 11.11$. The estimate is **unbiased**.
+
+# %% question="q_weights_by_hand"
+
+# %% [markdown]
+# ### Exercise: `importance_z`
+#
+# The words have been drawn and scored for you. Both arguments are **logs**, and the result is
+# $\hat Z$ itself, **not** its log. The samples lie along the last axis: `(samples,)` gives one
+# number, and `(rows, samples)` gives one for each row.
+#
+# The weights are of ordinary size, but both logs may be near -1,000, as they are when each sample
+# is a whole paragraph.
+
+
+# %% exercise="importance_z"
+def importance_z(log_p_tilde, log_q):
+    """An estimate of Z, from samples that were drawn from q.
+
+    log_p_tilde, log_q: both (samples,) or both (rows, samples).
+    Returns z: a number, or (rows,). For example, the logs of [3, 1] and [0.5, 0.25] give 5.
+    """
+    ### BEGIN SOLUTION
+    return np.mean(np.exp(log_p_tilde - log_q), axis=-1)
+    ### END SOLUTION
+
+
+# %% [markdown]
+# Any proposal that can reach every word is right on average. Does the choice matter, then? Below,
+# your function estimates the same $Z$ 400 times over, with each of two proposals.
+
+# %% demo="word_log_scores importance_z"
+contexts, embeddings, biases = made_up_model(rows=1, words=200_000, d=8)
+log_scores = np.asarray(word_log_scores(contexts, embeddings, biases))[0]
+z, rng = np.sum(np.exp(log_scores)), np.random.default_rng(0)
+proposals = {"by frequency": (np.exp(biases), "o-"), "uniform": (np.ones(len(biases)), "s--")}
+sizes = [10, 30, 100, 300, 1000]
+
+fig, (left, right) = figure(1, 2)
+for label, (frequency, style) in proposals.items():
+    q = frequency / np.sum(frequency)
+    draws = [rng.choice(len(q), size=(400, m), p=q) for m in sizes]
+    ratios = [np.asarray(importance_z(log_scores[w], np.log(q[w]))) / z for w in draws]
+    bins = np.geomspace(0.1, 100, 70)
+    left.hist(ratios[-1], bins, histtype="step", linestyle=style[1:], linewidth=2, label=label)
+    right.loglog(sizes, [100 * np.median(np.abs(r - 1)) for r in ratios], style, label=label)
+    print(f"{label}: {np.mean(ratios[-1] < 1):.0%} of the estimates from 1,000 words are too low")
+left.set(xscale="log", xlabel="estimate / Z", ylabel="runs", title="Estimates from 1,000 words")
+right.set(xlabel="words drawn", ylabel="median error (%)", title="The proposal matters")
+right.set_ylim(0.5, 100)
+left.legend()
+right.legend()
+
+# %% [markdown]
+# Drawing by frequency gives weights of similar size, and the error falls like $1 / \sqrt{m}$: a
+# hundred times the samples for a tenth of the error. The uniform proposal nearly always misses the
+# few commonest words, so most of its estimates are too low. Now and then it hits one, with an
+# enormous weight, and those rare runs are what keep it unbiased. The closer $q$ is to $p$, the less
+# the weights vary.
+#
+# One more caution. Training needs $\log Z$, and the log of an unbiased estimate is *not* unbiased.
+# The log punishes a low estimate more than it rewards a high one, so $\log \hat Z$ is too low on
+# average.
+
+# %% question="q_word_proposal"
+
+# %% [markdown]
+# ## Expensive, or out of reach?
+#
+# For all its cost, the sum over a vocabulary is **linear**: twice the words, twice the work. It is
+# *tractable*. Now take a model of black-and-white images, with one binary unit for each of $n$
+# pixels. Its outcomes are whole images, so $Z$ has $2^n$ terms, and each *single* extra pixel
+# doubles the work.
+#
+# | outcomes | terms in $Z$ |
+# | --- | --- |
+# | 4 × 4 images | 65,536 |
+# | our vocabulary | 200,000 |
+# | 5 × 5 images | 33,554,432 |
+# | 8 × 8 images | $1.8 \times 10^{19}$ |
+# | 28 × 28 images | $10^{236}$ |
+#
+# Eighteen pixels already have more states than our vocabulary has words. Unless the model has some
+# structure that gives a short cut, such a sum is **intractable**.
+
+# %% question="q_years_of_states"
+
+# %% question="q_twice_the_machine"
+
+# %% [markdown]
+# ## The bill, measured on your machine
+#
+# This demo builds a model with $d = 128$, which takes about 200 MB, and runs your functions on
+# vocabularies from 1,000 words up to 200,000. It takes several seconds. If your code loops over
+# single words it takes longer, and stops at a smaller size. Before you run it, guess: how long
+# would one pass over a billion contexts take?
+
+# %% demo="word_log_scores vocabulary_log_z importance_z"
+costs = vocabulary.measure(
+    vocabulary_log_z,
+    importance_z,
+    size=200_000,
+    progress=lambda done: print(f"\r[{'#' * round(40 * done):40}] {done:.0%}", end="", flush=True),
+)
+print("\n\n" + vocabulary.table(costs))
+vocabulary.plot(costs)
+
+# %% [markdown]
+# The exact time grows in step with the vocabulary. The sampled time hardly moves, and its price is
+# an error of several per cent. Your times depend on more than the count of multiply-adds: matrix
+# products are so well tuned that the exponentials, though far fewer, can take as long or longer.
+#
+# Now read the projections. One context is quick, and it is the billion repeats that hurt. The sum
+# over $2^{100}$ states is another kind of problem: it could not be done even once, on any machine.
+
+# %% question="q_why_200000_words"
+
+# %% [markdown]
+# ## What to take away
+#
+# - One word's probability needs every word's score: $V \times d$ multiply-adds, for each context of
+#   each step.
+# - Chunks bound the memory and keep the answer exact. They save no operations.
+# - Importance sampling trades exactness for a cost that does not grow with $V$. It is unbiased for
+#   $Z$, though not for $\log Z$, and only as reliable as its proposal.
+# - A sum over a vocabulary is linear and hurts. A sum over $2^n$ states is exponential and cannot
+#   be done.
+#
+# Learning, though, follows the *gradient* of $\log Z$, and does not need its value. The next lesson
+# shows that this gradient is an expectation, which samples can estimate.
