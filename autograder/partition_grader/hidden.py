@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from partition_grader import catalog
+from partition_grader.course.finding import read_work
 from partition_grader.course.layout import PRIVATE, Course
 from partition_grader.course.quizzes import mark_reply, variant_seen
 from partition_grader.course.scheme import Scheme, Task, grade_id, load, points
 from partition_grader.errors import UserError
 from partition_grader.marking import variant_shown
 from partition_grader.questions import Key
-from partition_grader.reading import read_notebook
 from partition_lab.engine.cases import Suite
 from partition_lab.engine.forms import ID_NAME, clean_id
 from partition_lab.engine.judge import judge
@@ -73,7 +73,7 @@ def _shown(key: Key, root: Path, here: Path) -> tuple[int, str] | None:
         course, parts = Course.configured(root), here.relative_to(root).parts
         for lesson, student in ((a, b) for a in parts for b in parts):
             if course.folder("autograded", lesson, student) == here:
-                notebook = read_notebook(course.notebook("submitted", lesson, student))
+                notebook = read_work(course.notebook("submitted", lesson, student))
                 return variant_shown(notebook["cells"], key)
     return None
 

@@ -1,5 +1,6 @@
 """Commands for instructors: set up a course, change it, and grade it."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -81,6 +82,8 @@ def grade(
     ] = False,
 ) -> None:
     """Grade submitted/<student>/<lesson>/ into nbgrader's gradebook."""
+    # jsonschema does without this optional parser, which is over half of nbgrader's import time.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from partition_grader.course import grading, showing
     from partition_grader.course.layout import Course
 

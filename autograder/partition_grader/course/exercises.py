@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from partition_grader.course.results import Item, Result
 from partition_grader.course.scheme import Scheme, Task
-from partition_grader.worker.inside.folders import OURS
 from partition_lab.engine.calls import Answers, Definition
 from partition_lab.engine.cases import Suite
 from partition_lab.engine.feedback import render
@@ -15,7 +14,6 @@ from partition_lab.engine.judge import Verdict, blame, judge
 from partition_lab.engine.symptoms import Cause
 from partition_lab.engine.trials import Trial, is_fatal, smallest_failure
 
-_BARRED = Cause("imports the grader", "An answer cannot use the grader or its reference library.")
 _LACKING = Cause("missing package", "It needs a package that is not installed here.")
 
 
@@ -65,19 +63,15 @@ def item(
     score = task.share(verdict.score, verdict.max_score)
     shown = replace(verdict, score=score, max_score=task.points, example=example)
     found = Item(task.name, "exercise", verdict.status, score, task.points, task.cell)
-    package = verdict.missing_package.partition(".")[0]
-    if package in OURS:
-        shown = replace(shown, cause=_BARRED)
-    elif package and task.points:
+    package = verdict.missing_package
+    if package and task.points:
         found.status = "attention"
         result.held.append(task.cell)
-        result.missing.append(verdict.missing_package)
-        result.attention.append(
-            f"{task.name} needs the package {verdict.missing_package}, which is not installed."
-        )
+        result.missing.append(package)
+        result.attention.append(f"{task.name} needs the package {package}, which is not installed.")
         shown = replace(shown, note="This score is not final: your instructor will look at it.")
     # The name was sent during a graded call, so it is shown only if the notebook spells it out.
-    if package and package not in OURS and not _is_imported(verdict.missing_package, cells):
+    if package and not _is_imported(package, cells):
         shown = replace(shown, cause=_LACKING)
     tier = "graded tests; the example is a practice case" if example else "graded tests"
     return replace(

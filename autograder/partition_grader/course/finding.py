@@ -10,7 +10,8 @@ from pathlib import Path
 from partition_grader.course.program import binds
 from partition_grader.course.scheme import Notebook, Scheme
 from partition_grader.errors import UserError
-from partition_grader.reading import MAX_BYTES, code_cells, read_notebook
+from partition_grader.reading import MAX_BYTES, code_cells
+from partition_grader.reading import _notebook as read_plainly
 
 MAX_FILES = 2_000
 MAX_NOTEBOOKS = 20
@@ -44,7 +45,7 @@ def find_work(folder: Path, scheme: Scheme) -> Work:
     read, errors = [], {}
     for path in paths:
         try:
-            read.append(Work(path, _name(path, folder), _read(path)))
+            read.append(Work(path, _name(path, folder), read_work(path)))
         except UserError as error:
             errors[_name(path, folder)] = str(error)
     if not read:
@@ -124,9 +125,9 @@ def _name(path: Path, folder: Path) -> str:
     return path.relative_to(folder).as_posix().encode(errors="replace").decode()
 
 
-def _read(path: Path) -> Notebook:
+def read_work(path: Path) -> Notebook:
     if path.suffix.lower() != ".py":
-        return read_notebook(path)
+        return read_plainly(path)  # as dicts, because nbformat takes most of a second to import
     cells = [{"cell_type": "code", "source": text, "metadata": {}} for text in code_cells(path)]
     return {"cells": cells, "metadata": {}}
 

@@ -43,7 +43,7 @@ class Course:
         folder = folder.resolve()
         config = Config()
         with contextlib.chdir(folder):
-            for place in [*reversed(jupyter_config_path()), folder]:
+            for place in [*reversed(jupyter_config_path()), str(folder)]:
                 config.merge(_read_config(Path(place) / CONFIG))
         root = (folder / config.CourseDirectory.get("root", "")).resolve()
         if root != folder:

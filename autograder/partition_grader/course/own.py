@@ -47,7 +47,7 @@ def marker(cell: NotebookNode) -> tuple[str, str] | None:
 
 
 def load_all(course: Course, lesson: str, notebook: NotebookNode) -> dict[str, Own]:
-    """Everything in the notebook that has a spec in the course. Cases last until their spec changes."""
+    """Each item that has a spec in the course. Its cases last until that spec changes."""
     marked = [found[1] for cell in notebook.cells if (found := marker(cell))]
     built = [task_name(c) for c in notebook.cells if points(c) is not None and not marker(c)]
     for name in marked:

@@ -30,6 +30,8 @@ from partition_grader.worker import Launcher
 class Release(NotebookExporter):
     """For generate_assignment."""
 
+    parent: Any
+
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
         course, lesson = _course(self.parent), resources["nbgrader"]["assignment"]
         if resources["nbgrader"]["notebook"] != lesson or not course.scheme(lesson).is_dir():
@@ -41,16 +43,19 @@ class Release(NotebookExporter):
         finally:
             self._preprocessors = stock
         if not self.parent.no_database:
-            save_scheme(course, lesson, text)
+            save_scheme(course, lesson, str(text))
         return text, resources
 
 
 class Autograde(NotebookExporter):
     """For autograde, and formgrader's button."""
 
+    parent: Any
+
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.course, self.schemes = _course(self.parent), {}
+        self.course = _course(self.parent)
+        self.schemes: dict[str, Scheme] = {}
         found = {Path(folder): folder for folder in self.parent.assignments}
         for lesson in self.course.lessons:
             folders = [

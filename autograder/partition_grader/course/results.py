@@ -71,8 +71,8 @@ def read(course: "Course", lesson: str, student: str) -> Result | None:
         data = json.loads(path.read_bytes())
         if data["format"] > FORMAT:
             raise UserError(f"{path} was written by a newer Partition Lab. Upgrade this one.")
-        items = [Item(**_known(Item, item)) for item in data.get("items", ())]
-        return Result(**_known(Result, data) | {"items": items})
+        data["items"] = [Item(**_known(Item, item)) for item in data.get("items", ())]
+        return Result(**_known(Result, data))
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return None  # a damaged file is as good as none: the next run grades the work again
 
