@@ -45,3 +45,51 @@ from .markov import (
     law_after as law_after,
     phase_statistics as phase_statistics,
 )
+from .score_matching import (
+    fit_denoising as fit_denoising,
+    fit_score_matching as fit_score_matching,
+    mixture_score as mixture_score,
+    ratio_matching_loss as ratio_matching_loss,
+    score_matching_loss as score_matching_loss,
+)
+from .nce import (
+    exact_word_gradient as exact_word_gradient,
+    log_z_votes as log_z_votes,
+    nce_gradient as nce_gradient,
+    nce_log_odds as nce_log_odds,
+    nce_objective as nce_objective,
+    nce_word_gradient as nce_word_gradient,
+)
+from .next_word import next_word_log_p as next_word_log_p, word_log_scores as word_log_scores
+from .phases import (
+    fantasy_particles as fantasy_particles,
+    log_linear_gradient as log_linear_gradient,
+    monte_carlo_gradient as monte_carlo_gradient,
+)
+from .clamping import (
+    boltzmann_energy as boltzmann_energy,
+    chain_gradient as chain_gradient,
+    clamped_means as clamped_means,
+)
+from .mixing import distance_to_equilibrium as distance_to_equilibrium
+from .pseudolikelihood import (
+    block_pseudo_log_likelihood as block_pseudo_log_likelihood,
+    pseudo_gradient as pseudo_gradient,
+    pseudo_log_likelihood as pseudo_log_likelihood,
+    table_conditional as table_conditional,
+)
+from .estimating import (
+    bridge_log_ratio as bridge_log_ratio,
+    effective_sample_size as effective_sample_size,
+    estimate_log_z as estimate_log_z,
+)
+from .annealing import (
+    ais as ais,
+    tempered_log_score as tempered_log_score,
+    tempered_step as tempered_step,
+    torus_as_rbm as torus_as_rbm,
+)
+from .rbm_pseudolikelihood import (
+    rbm_pseudo_log_likelihood as rbm_pseudo_log_likelihood,
+    rbm_pseudolikelihood_gradient as rbm_pseudolikelihood_gradient,
+)

@@ -1,0 +1,1 @@
+"""Trained models and curves that come with the lessons. Each module has a seeded `build()`."""
