@@ -59,7 +59,7 @@ def all_states(n):
 #
 # ## The identity
 #
-# For any model, with all gradients taken with respect to $\theta$:
+# In general, with all gradients taken with respect to $\theta$:
 #
 # $$\begin{aligned}
 # \nabla \log Z &= \frac{1}{Z} \nabla \sum_x \tilde p(x) && \text{chain rule} \\
@@ -187,6 +187,7 @@ def log_linear_gradient(theta, features, data):
 #
 # Press play or drag the slider, and then try other data. Which model will come to rest? If you see
 # no slider, the dotted lines show where the models end up, and the lower plots show the whole run.
+# When you reopen the notebook, the picture is still there; run the cell to get the slider back.
 
 # %% demo="log_z_gradient log_linear_gradient"
 tug_of_war(log_linear_gradient, log_z_gradient)
