@@ -1,0 +1,154 @@
+"""Commands for a course on Canvas, Moodle or Gradescope."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from partition_grader.cli.course import CourseDir, LessonName
+
+if TYPE_CHECKING:
+    from partition_grader.course.layout import Course
+
+AnyLesson = Annotated[str | None, typer.Argument(help="Every lesson by default.")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")
+]
+
+
+def register(app: typer.Typer) -> None:
+    export = typer.Typer(help="Write grades or feedback to hand back.", no_args_is_help=True)
+    for command in canvas, moodle, csv, feedback:
+        export.command()(command)
+    app.command()(handout)
+    app.command()(collect)
+    app.add_typer(export, name="export")
+    app.command()(gradescope)
+
+
+def handout(
+    lesson: AnyLesson = None,
+    course: CourseDir = Path(),
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="DIR", help="[default: the course's handouts/]"),
+    ] = None,
+) -> None:
+    """Write LESSON.zip for students: the notebook and its helper."""
+    from partition_grader.lms.handout import write_handout
+
+    opened, lessons = open_lessons(course, lesson)
+    for name in lessons:
+        print(f"Wrote {write_handout(opened, name, output or opened.root / 'handouts')}.")
+
+
+def collect(
+    lesson: LessonName,
+    download: Annotated[
+        Path, typer.Argument(metavar="ZIP", help="All submissions, or the folder they unzip to.")
+    ],
+    course: CourseDir = Path(),
+    times: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="CSV",
+            help="When work came in: Moodle's grading worksheet, or columns ID and Submitted.",
+        ),
+    ] = None,
+    timezone: Annotated[
+        str | None, typer.Option(metavar="ZONE", help="Of those times, as in Europe/Berlin.")
+    ] = None,
+) -> None:
+    """Take a Canvas or Moodle download into submitted/. Work that it replaces goes to earlier/."""
+    from partition_grader.lms import collect, showing
+    from partition_grader.lms.times import read_times
+
+    opened, (name,) = open_lessons(course, lesson)
+    known = read_times(times, timezone) if times else None
+    showing.show_collected(collect.collect(opened, name, download, known), name)
+
+
+def canvas(
+    lesson: LessonName,
+    sheet: Annotated[Path, typer.Argument(metavar="CSV", help="The gradebook that you exported.")],
+    course: CourseDir = Path(),
+    column: Annotated[
+        str | None, typer.Option(help="The assignment's title or id, if not the lesson's name.")
+    ] = None,
+    output: Output = None,
+) -> None:
+    """Fill in a copy of your Canvas gradebook, NAME-filled.csv."""
+    from partition_grader.lms import export, showing
+
+    opened, (name,) = open_lessons(course, lesson)
+    output = output or _filled(sheet)
+    showing.show_exported(export.export_canvas(opened, name, sheet, output, column), output)
+
+
+def moodle(
+    lesson: LessonName,
+    sheet: Annotated[Path, typer.Argument(metavar="CSV", help="The assignment's worksheet.")],
+    course: CourseDir = Path(),
+    output: Output = None,
+) -> None:
+    """Fill in a copy of a Moodle grading worksheet, NAME-filled.csv."""
+    from partition_grader.lms import export, showing
+
+    opened, (name,) = open_lessons(course, lesson)
+    output = output or _filled(sheet)
+    showing.show_exported(export.export_moodle(opened, name, sheet, output), output)
+
+
+def csv(lesson: AnyLesson = None, course: CourseDir = Path(), output: Output = None) -> None:
+    """Write a plain table, with a row for each submission, to the course's exports/."""
+    from partition_grader.lms import export, showing
+
+    opened, lessons = open_lessons(course, lesson)
+    output = output or exports(opened, f"{lessons[0]}-grades.csv" if lesson else "grades.csv")
+    showing.show_table(export.export_plain(opened, lessons, output), output)
+
+
+def feedback(lesson: LessonName, course: CourseDir = Path(), output: Output = None) -> None:
+    """Zip the feedback pages, named for upload to Canvas or Moodle, in the course's exports/."""
+    from partition_grader.lms import showing
+    from partition_grader.lms.feedback import bundle_feedback
+
+    opened, (name,) = open_lessons(course, lesson)
+    output = output or exports(opened, f"{name}-feedback.zip")
+    showing.show_bundle(bundle_feedback(opened, name, output), output)
+
+
+def gradescope(
+    lesson: LessonName,
+    course: CourseDir = Path(),
+    require: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PACKAGE", help="One more package that answers may import."),
+    ] = None,
+    output: Output = None,
+) -> None:
+    """Build a lesson's autograder for Gradescope, in the course's exports/."""
+    from partition_grader.lms.gradescope.bundle import write_autograder
+
+    opened, (name,) = open_lessons(course, lesson)
+    output = output or exports(opened, f"{name}-gradescope.zip")
+    points = write_autograder(opened, name, output, require or ())
+    print(f"Wrote {output}. It holds the graded cases, so keep it from students.")
+    print(f"Set the assignment's autograder points to {points:g}.")
+
+
+def open_lessons(folder: Path, lesson: str | None) -> tuple[Course, list[str]]:
+    from partition_grader.course.layout import Course
+
+    course = Course.open(folder)
+    return course, course.lessons if lesson is None else [course.find_lesson(lesson)]
+
+
+def exports(course: Course, name: str) -> Path:
+    return course.root / "exports" / name
+
+
+def _filled(sheet: Path) -> Path:
+    return sheet.parent / f"{sheet.stem}-filled.csv"

@@ -1,0 +1,1 @@
+"""Between a course and Canvas, Moodle or Gradescope: hand out, collect, export."""

@@ -1,0 +1,47 @@
+"""Write an export whole or not at all."""
+
+import os
+import zipfile
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from partition_grader.errors import UserError
+
+_EPOCH = (2020, 1, 1, 0, 0, 0)  # so that the same files give the same zip
+
+
+@contextmanager
+def drafted(path: Path) -> Iterator[Path]:
+    if path.is_dir():
+        raise UserError(f"{path} is a folder. Name a file to write.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def new_zip(path: Path) -> Iterator[zipfile.ZipFile]:
+    with drafted(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+        yield archive
+
+
+def add(archive: zipfile.ZipFile, name: str, data: bytes | str, mode: int = 0o644) -> None:
+    info = zipfile.ZipInfo(name, _EPOCH)
+    info.create_system, info.external_attr = 3, (0o100000 | mode) << 16  # a Unix regular file
+    archive.writestr(info, data, zipfile.ZIP_DEFLATED)
+
+
+def add_folder(
+    archive: zipfile.ZipFile, folder: Path, under: str = "", but: Collection[str] = ()
+) -> None:
+    """All but hidden files, caches, and the entries of `folder` that `but` names."""
+    for path in sorted(folder.rglob("*")):
+        parts = path.relative_to(folder).parts
+        clutter = any(part.startswith(".") or part == "__pycache__" for part in parts)
+        if path.is_file() and not clutter and parts[0] not in but:
+            add(archive, under + "/".join(parts), path.read_bytes())

@@ -1,0 +1,13 @@
+import pytest
+
+from tests.lms import classroom
+
+
+@pytest.fixture
+def course(tmp_path_factory):
+    return classroom.new_course(tmp_path_factory.getbasetemp())
+
+
+@pytest.fixture
+def graded(tmp_path_factory):
+    return classroom.graded_class(tmp_path_factory.getbasetemp())

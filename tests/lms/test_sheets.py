@@ -1,0 +1,187 @@
+"""Sheets as the systems write them, and as spreadsheets save them again."""
+
+import pytest
+
+from partition_grader.errors import UserError
+from partition_grader.lms import canvas, moodle
+from partition_grader.lms.filling import fill
+from partition_grader.lms.ledger import Entry
+from partition_grader.lms.sheets import as_text, number
+from partition_grader.lms.standing import Mark, Person, Standing
+from partition_grader.lms.times import read_times
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz 10 (4),Lesson 1 (5),Lesson 10 (6),Final Score
+    Points Possible,,,,,5.00,20.00,5.00,(read only)
+"Núñez, José",1,001,jn,A,2.50,,,50.00
+"Lee, Ann",2,002,al,A,,,,
+"Lee, Ann",3,003,al2,A,,,,
+"""
+GERMAN = """\
+ID,"Vollständiger Name",Matrikelnummer,Status,Bewertung,Bestwertung,"Kann geändert werden",\
+"Zuletzt geändert (Abgabe)","Texteingabe online","Zuletzt geändert (Bewertung)",Feedback
+Teilnehmer/in7,"José Núñez",4711,Abgegeben,,"20,00",Ja,"Montag, 1. März 2027, 10:37",5,-,
+"""
+ENGLISH = """\
+Identifier,Full name,Email address,Status,Group,Grade,Maximum grade,Last modified (grade)
+Participant 7,José Núñez,jn@example.edu,Submitted,Red,,20.00,-
+Participant 8,Ann Lee,al@example.edu,Submitted,Blue,,20.00,-
+Participant 9,Bo Berg,bb@example.edu,Submitted,Blue,,20.00,-
+"""
+
+
+def scored(student, score, lms=None, key="", name=""):
+    person = Person(student, Entry(lms, key, name) if lms else None)
+    return Standing(person, 10.0, marks=[Mark("cell", score, False, False)])
+
+
+@pytest.fixture
+def filled(tmp_path):
+    def filled(system, content, *standings, column=None):
+        path = tmp_path / "sheet.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        if system is canvas:
+            chosen = canvas.grade_column(canvas.read_gradebook(path), ["Lesson 01"], column)
+        else:
+            chosen = moodle.grade_column(moodle.read_worksheet(path))
+        outcome = fill(chosen, {s.person.id: s for s in standings}, system.keys)
+        outcome.cells = [row.cells[chosen.index] for row in chosen.rows]
+        outcome.saved = chosen.sheet.as_bytes()
+        return outcome
+
+    return filled
+
+
+JOSE = scored("nunezjose_1", 3.75, "canvas", "1", "núñezjosé")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
+def test_a_sheet_from_a_european_excel_differs_in_one_cell(filled, encoding):
+    text = CANVAS.replace(",", ";").replace(".", ",").replace("; ", ", ").replace('"', "")
+    text = text.replace("\nLee", "\n;;;;;;;;\n\nLee", 1).replace("\n", "\r\n")
+    outcome = filled(canvas, text.encode(encoding), JOSE)
+    assert outcome.saved == text.replace("2,50;;", "2,50;7,5;").encode(encoding)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Grades for spring\n\n" + CANVAS,
+        CANVAS.upper(),
+        CANVAS.replace(",", "\t").replace("\t ", ", "),
+        CANVAS.replace("Student,", "LastName,FirstName,")
+        .replace("Possible,", "Possible,,")
+        .replace('"', ""),
+        CANVAS.replace('",1,', '",1.0,'),
+        CANVAS.replace('",1,', '",,'),
+        CANVAS.replace("A,,,,", "A"),
+    ],
+)
+def test_other_forms_of_a_gradebook(filled, text):
+    assert filled(canvas, text, JOSE).cells == ["7.5", "", ""]
+
+
+def test_with_no_points_possible_the_score_is_not_scaled(filled):
+    assert filled(canvas, CANVAS.replace("20.00", "0.00"), JOSE).cells[0] == "3.75"
+
+
+@pytest.mark.parametrize("before", ["EX", "ex", "N/A"])
+def test_an_excused_student_stays_excused(filled, before):
+    outcome = filled(canvas, CANVAS.replace("2.50,,", f"2.50,{before},"), JOSE)
+    assert outcome.cells[0] == before and outcome.count == 0
+
+
+def test_a_changed_grade_is_listed_and_an_ungraded_one_is_not_wiped(filled):
+    text = CANVAS.replace("2.50,,", "2.50,1.00,").replace("al,A,,", "al,A,,9.00")
+    waiting = Standing(Person("al"), 10.0, marks=[Mark("q_why", 0.0, False, True)])
+    outcome = filled(canvas, text, JOSE, waiting)
+    assert outcome.cells == ["7.5", "9.00", ""]
+    assert outcome.notes == [("Núñez, José", "1.00 was replaced by 7.5.")]
+    assert outcome.left[0] == ("Lee, Ann", "Waits for a manual mark: q_why. Still 9.00.")
+
+
+def test_folders_that_are_named_by_any_id_but_never_by_a_shared_name(filled):
+    outcome = filled(
+        canvas, CANVAS, scored("jose.nunez", 1), scored("003", 2), scored("ann lee", 3)
+    )
+    assert outcome.cells == ["2", "", "4"]
+    assert outcome.unmatched == [("ann lee", "2 rows could be this student's.")]
+
+
+def test_a_student_who_left_gives_a_namesake_no_grade(filled):
+    outcome = filled(canvas, CANVAS, scored("x", 5, "canvas", "77", "núñezjosé"))
+    assert outcome.cells == ["", "", ""] and len(outcome.unmatched) == 1
+
+
+def test_two_folders_for_one_row_fill_nothing(filled):
+    assert filled(canvas, CANVAS, JOSE, scored("jn", 1)).cells[0] == ""
+
+
+@pytest.mark.parametrize("column", ["Quiz 10", "quiz", "4", "Quiz 10 (4)"])
+def test_naming_the_column(filled, column):
+    assert filled(canvas, CANVAS, JOSE, column=column).cells[0] == "1.88"
+
+
+@pytest.mark.parametrize(
+    "system, text, cause",
+    [
+        (canvas, CANVAS.replace("Lesson 1 ", "Essay "), "--column: Quiz 10"),
+        (canvas, CANVAS.replace("Quiz 10", "Lesson 1"), "Several columns"),
+        (canvas, CANVAS.replace("20.00", "1.250"), "not a clear number"),
+        (canvas, CANVAS.replace('José"', "José"), "line 3"),
+        (canvas, CANVAS.encode("utf-16"), "CSV UTF-8"),
+        (canvas, ENGLISH, "not a Canvas gradebook"),
+        (moodle, CANVAS, "not a Moodle"),
+        (moodle, "", "not a Moodle"),
+        (moodle, ENGLISH.replace("Maximum grade", "Scale"), "Point"),
+        (moodle, GERMAN.replace('"20,00"', "bestanden"), "Point"),
+    ],
+)
+def test_what_cannot_be_filled_says_why(filled, system, text, cause):
+    with pytest.raises(UserError, match=cause):
+        filled(system, text)
+
+
+PARTICIPANT = scored("jose-nunez", 3.75, "moodle", "7", "José Núñez")
+
+
+def test_a_worksheet_in_another_language(filled, tmp_path):
+    assert filled(moodle, GERMAN, PARTICIPANT).cells == ["7,5"]
+    assert filled(moodle, "Woche 1\n" + GERMAN.replace(',,"20', ',"20,00","20'), PARTICIPANT).count
+    times = read_times(tmp_path / "sheet.csv", "Europe/Berlin")
+    assert times.by_id["7"].isoformat() == "2027-03-01T10:37:00+01:00"
+
+
+def test_blind_marking(filled):
+    text = GERMAN.replace('"Vollständiger Name",Matrikelnummer,', "")
+    blind = scored("teilnehmer-in_7", 5, "moodle", "7", "Teilnehmerin")
+    assert filled(moodle, text.replace('"José Núñez",4711,', ""), blind).cells == ["10"]
+
+
+def test_an_english_site_gets_a_decimal_point_whatever_excel_did(filled):
+    text = ENGLISH.replace(",", ";").replace("20.00", "20,00")
+    assert filled(moodle, text, PARTICIPANT).cells[0] == "7.5"
+
+
+def test_a_group_is_not_the_participant_with_its_number(filled):
+    assert filled(moodle, ENGLISH, scored("blue", 5, "moodle", "7", "Blue")).cells == [
+        "",
+        "10",
+        "10",
+    ]
+
+
+def test_extra_credit_is_cut_to_what_moodle_takes(filled):
+    outcome = filled(moodle, ENGLISH, scored("jn@example.edu", 11))
+    assert outcome.cells[0] == "20" and "22 was cut" in outcome.notes[0][1]
+
+
+def test_numbers_and_formulas():
+    assert [number(x) for x in ("1,000.00", "1.000,00", " 7,5", "100.00000")] == [
+        1e3,
+        1e3,
+        7.5,
+        100,
+    ]
+    assert [number(x) for x in ("1,250", "1.000", "-1", "nan", "")] == [None] * 5
+    assert [as_text(x) for x in ("=1", " @a", "-a", "Ann")] == ["'=1", "' @a", "'-a", "Ann"]

@@ -1,0 +1,83 @@
+"""A class of 30, from each system's download to its filled sheet."""
+
+from datetime import datetime
+
+import pytest
+
+from partition_grader.course.gradebook import open_gradebook
+from partition_grader.course.scheme import Scheme
+from tests.lms.classroom import (
+    LESSON,
+    canvas_sheet,
+    class_of_30,
+    moodle_download,
+    moodle_sheet,
+    read_rows,
+    run,
+    write_rows,
+)
+
+
+def percent(course, student):
+    total = sum(task.points for task in Scheme(course.scheme(LESSON)).tasks)
+    return None if student.lost is None else pytest.approx(100 - 100 * student.lost / total, 1e-3)
+
+
+def take_column(rows, index, start):
+    """The column's numbers, which leave it blank."""
+    cells = [row[index] for row in rows[start:]]
+    for row in rows[start:]:
+        row[index] = ""
+    return [float(cell) if cell else None for cell in cells]
+
+
+def test_from_a_canvas_download_to_its_gradebook(graded, tmp_path):
+    course, students, collected = graded
+    assert "from Canvas: 29 new" in collected
+    assert collected.partition("Marked late by Canvas")[2].split()[-1].endswith("_5013")
+    sheet = write_rows(tmp_path / "grades.csv", canvas_sheet(students))
+    said = run("export", "canvas", "1", sheet, "--course", course.root)
+
+    rows = read_rows(tmp_path / "grades-filled.csv")
+    assert take_column(rows, 6, 3) == [*(percent(course, s) for s in students), None]
+    assert rows == canvas_sheet(students) == read_rows(sheet)
+    assert "in 27 of 31 rows" in said and "scaled" in said
+    for why in "truncated", "No notebook was handed in", "No submission":
+        assert why in said
+
+
+def test_from_a_moodle_download_to_its_worksheet_with_late_penalties(course, tmp_path):
+    students = class_of_30(course)
+    download = moodle_download(students, tmp_path / "ML-Lesson 1-77.zip")
+    sheet = write_rows(tmp_path / "sheet.csv", moodle_sheet(students), encoding="utf-8-sig")
+    with (course.root / "nbgrader_config.py").open("a") as config:
+        config.write('\nc.LateSubmissionPlugin.penalty_method = "zero"\n')
+    with open_gradebook(course) as gradebook:  # 22:30 in Berlin
+        gradebook.update_or_create_assignment(LESSON, duedate=datetime(2027, 3, 1, 21, 30))
+
+    here = "--course", course.root
+    said = run("collect", "1", download, "--times", sheet, "--timezone", "Europe/Berlin", *here)
+    assert "from Moodle: 29 new" in said and "29 with a time" in said
+    run("grade", *here)
+    said = run("export", "moodle", "1", sheet, *here)
+
+    rows = read_rows(tmp_path / "sheet-filled.csv")
+    expected = [0 if s.number == 22 else percent(course, s) for s in students]  # at 11:05 PM
+    assert take_column(rows, 4, 1) == expected
+    assert rows == moodle_sheet(students)
+    assert "points off" in said
+
+
+def test_the_plain_table_has_no_number_for_ungraded_work(graded, tmp_path):
+    course, students, _ = graded
+    said = run("export", "csv", "--course", course.root, "-o", tmp_path / "all.csv")
+    header, *rows = read_rows(tmp_path / "all.csv")
+    rows = {int(r[header.index("lms_id")]): dict(zip(header, r, strict=True)) for r in rows}
+    assert len(rows) == 29 and "27 final" in said
+    for student in filter(lambda s: s.files, students):
+        row = rows[student.canvas[1]]
+        if student.lost is None:
+            assert row["score"] == row["raw_score"] == "" and row["note"]
+        else:
+            assert float(row["score"]) == float(row["max_score"]) - student.lost
+    assert [user for user, row in rows.items() if row["marked_late"]] == [5013]

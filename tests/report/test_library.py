@@ -1,0 +1,46 @@
+import pytest
+
+from partition_grader.report.library import library_calls
+from partition_grader.report.prose import plain
+
+SOFTMAX = "scipy.special.softmax"
+
+
+@pytest.mark.parametrize(
+    "source, function",
+    [
+        ("from scipy.special import softmax", SOFTMAX),
+        ("import scipy.special as sp\nsoftmax = sp.softmax", SOFTMAX),
+        ("import scipy.special\nsoftmax = lambda x: scipy.special.softmax(x, -1)", SOFTMAX),
+        (
+            "from functools import partial\nfrom scipy import special\n"
+            "softmax = partial(special.softmax, axis=-1)",
+            SOFTMAX,
+        ),
+        (
+            "%time 1\ndef softmax(x):\n  'Doc.'\n  from scipy.special import softmax as s\n"
+            "  p = s(np.asarray(x, float), axis=-1)\n  return p",
+            SOFTMAX,
+        ),
+        (
+            "import torch\ndef softmax(x): return torch.softmax(torch.tensor(x), -1).numpy()",
+            "torch.softmax",
+        ),
+        ("def softmax(x): return np.logaddexp.reduce(x, -1)", "numpy.logaddexp.reduce"),
+        ("def softmax(x): return np.sum(x)", None),
+        (
+            "from scipy.special import logsumexp\ndef softmax(x): return np.exp(x - logsumexp(x))",
+            None,
+        ),
+        ("from scipy.special import softmax\ndef softmax(x): return mine(x)", None),
+        ("def softmax(x):\n  raise NotImplementedError()", None),
+        ("def softmax(x): return (", None),
+    ],
+)
+def test_what_only_calls_a_library(source, function):
+    assert library_calls(["import numpy as np", source], ["softmax"]).get("softmax") == function
+
+
+def test_formulas_as_text():
+    text = r"Is *this* $\log \tilde p(x) \approx \theta_{ij} \cdot 2$ for `a * b`, given <<n>>?"
+    assert plain(text) == "Is this log p\u0303(x) ≈ θ_(ij) · 2 for a * b, given ‹n›?"

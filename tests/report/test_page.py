@@ -1,0 +1,63 @@
+import pytest
+
+from partition_grader.errors import UserError
+from partition_grader.report.summary import summarize
+from tests.lms.classroom import LESSON, NO_SHIFT, answered, graded_class, new_course, run, zipped
+
+
+@pytest.fixture
+def graded(tmp_path_factory):
+    return graded_class(tmp_path_factory.getbasetemp())
+
+
+def numbers(students):
+    return {int(student.rpartition("_")[2]) - 5000 for student in students}
+
+
+def test_the_counts_are_those_of_the_class(graded):
+    course, students, _ = graded
+    summary = summarize(course, LESSON)
+    sound = [student for student in students if student.lost is not None]
+    logits = {student.number for student in sound if student.number % 5 in (1, 4)}
+    assert sorted(summary.scores) == sorted(summary.max_score - s.lost for s in sound)
+    assert (summary.handed_in, sum(summary.histogram)) == (29, 27)
+    weakest, commonest = summary.weakest[0], summary.misconceptions[0]
+    assert (weakest.name, weakest.missed, weakest.judged) == ("q_three_b", len(logits), 27)
+    assert (commonest.cause, numbers(commonest.students)) == ("scores as logits", logits)
+    assert numbers(summary.attention) == {10, 11} and numbers(summary.late) == {13}
+    callers = summary.libraries.pop(("log_partition", "scipy.special.logsumexp"))
+    assert numbers(callers) == set(range(3, 30, 5)) and not summary.libraries
+
+
+def test_the_first_screen_says_what_to_teach_again(graded, page, tmp_path):
+    run("report", "--course", graded[0].root, "-o", tmp_path / "report.html")
+    fetched = []
+    page.on("request", lambda request: fetched.append(request.url))
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto((tmp_path / "report.html").as_uri())
+    assert fetched == [page.url]
+    first = page.locator(".teach li").first.inner_text()
+    assert "q_three_b" in first and "11 × scores as logits" in first
+    box = page.locator(".first").bounding_box()
+    assert box["y"] + box["height"] <= 720
+    assert "truncated" in page.locator(".attention").inner_text()
+    page.set_viewport_size({"width": 400, "height": 720})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 400
+
+
+def test_aspects_and_students_own_text(tmp_path_factory, tmp_path):
+    course = new_course(tmp_path_factory.getbasetemp())
+    with pytest.raises(UserError, match="Nothing has been handed in"):
+        run("report", "--course", course.root)
+    tag = "<script>alert(1)</script>"
+    work = {"a_1_1_a.ipynb": answered(course, tag, softmax=NO_SHIFT)}
+    work["b_2_2_b.ipynb"] = answered(course, tag)
+    run("collect", "1", zipped(work, tmp_path / "d.zip"), "--course", course.root)
+    run("report", "--course", course.root)
+    assert "Nothing has been graded yet" in (course.root / "report.html").read_text("utf-8")
+    run("grade", "1", "--course", course.root)
+    run("report", "--course", course.root)
+    text = (course.root / "report.html").read_text("utf-8")
+    assert "<script" not in text and "&lt;script&gt;" in text and "1 × no shift" in text
+    (softmax,) = summarize(course, LESSON).weakest
+    assert {tuple(passes) for passes in softmax.aspects.values()} == {(True, True), (False, True)}
