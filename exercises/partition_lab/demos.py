@@ -8,6 +8,7 @@ from . import tiers
 from .engine.calls import Fault
 from .engine.cases import Suite
 from .engine.namespace import Namespace
+from .engine.symptoms import listed
 from .engine.trials import attempt
 
 
@@ -53,4 +54,4 @@ def _explain(fault: Fault, needs: list[str]) -> None:
 
 
 def _listed(names: list[str]) -> str:
-    return " and ".join(f"`{name}`" for name in names)
+    return listed([f"`{name}`" for name in names])

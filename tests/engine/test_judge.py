@@ -66,6 +66,7 @@ def test_general_symptoms_are_recognised(name, function, cause):
     ("name", "function"),
     [
         ("softmax", lambda x: ref.softmax(np.where(np.isfinite(x), np.sin(x), x))),
+        ("log_partition", lambda x: np.log(np.exp(x).sum(-1)) + np.sin(x.max(-1))),
         ("gibbs_step", lambda v, W, b, c, rng: ref.gibbs_step(v, W[::-1], b, c, rng)),
     ],
 )
@@ -93,7 +94,9 @@ def test_sampling_without_rng_passes_if_its_law_is_right():
     def own_generator(v, W, b, c, rng):
         return ref.gibbs_step(v, W, b, c, np.random.default_rng())
 
-    assert general("gibbs_step", own_generator).status == "passed"
+    verdict = general("gibbs_step", own_generator)
+    assert verdict.status == "passed"
+    assert "never draw from `rng`" in verdict.note
 
 
 def test_rows_that_copy_each_other_fail_though_each_has_the_right_law():

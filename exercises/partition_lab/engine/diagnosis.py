@@ -25,15 +25,14 @@ def diagnose(evidence: Evidence, mistakes: Callable[[], Sequence[KnownMistake]])
 def _known_mistake(
     evidence: Evidence, mistakes: Callable[[], Sequence[KnownMistake]]
 ) -> Cause | None:
-    """The mistake that best reproduces the answer on the first failed aspect that any explains."""
-    failed = [c for c in evidence.failed if any(t.fails(c) for t in evidence.trials)]
-    known = mistakes() if failed else ()
-    for credit in failed:
-        fitting = [m for m in known if _explains(m, credit, evidence.trials)]
-        if fitting:
-            best = min(fitting, key=lambda m: _misfit(m, evidence.trials))
-            return Cause(best.name, best.hint)
-    return None
+    """The mistake that best reproduces the answer, among those that explain its first failure.
+
+    One that fits only a later aspect proves little: many wrong answers overflow alike.
+    """
+    credit = evidence.first_failed
+    fitting = [m for m in mistakes() if _explains(m, credit, evidence.trials)] if credit else []
+    best = min(fitting, key=lambda m: _misfit(m, evidence.trials), default=None)
+    return Cause(best.name, best.hint) if best else None
 
 
 def _explains(mistake: KnownMistake, credit: Credit, trials: Sequence[Trial]) -> bool:

@@ -7,10 +7,13 @@ from typing import Literal
 from .calls import Answers, Fault
 from .cases import ARGUMENTS, FRESH, SHAPES, KnownMistake, Suite
 from .diagnosis import diagnose
-from .symptoms import Cause, Evidence
+from .symptoms import Cause, Evidence, listed
 from .trials import Progress, Trial, is_fatal, run_cases, varies
 
 SIDE_ASPECTS = (SHAPES, FRESH, ARGUMENTS)
+_UNUSED_RNG = (
+    "You never draw from `rng`. That costs nothing here, but no seed can repeat your runs."
+)
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,8 @@ def judge(
     aspects = _aspects(suite, answers, trials)
     verdict = Verdict(suite.name, "passed", _score(suite, aspects), suite.max_score, aspects)
     if all(aspects.values()):
-        return verdict
+        ignores_rng = suite.replay and not any(trial.outcome.used_rng for trial in trials)
+        return replace(verdict, note=_UNUSED_RNG if ignores_rng else "")
     if definition.fault:  # what was judged is an earlier draft, whose faults no longer matter
         return _broken(verdict, definition.fault)
     failed = [credit for credit in suite.credits if not aspects[credit.name]]
@@ -130,5 +134,4 @@ def _right_parts(trials: list[Trial]) -> str:
 
 
 def _are(names: list[str]) -> str:
-    *rest, last = names
-    return f"{', '.join(rest)} and {last} are" if rest else f"{last} is"
+    return f"{listed(names)} {'is' if len(names) == 1 else 'are'}"

@@ -32,11 +32,20 @@ class Evidence:
         return [trial for trial in self.trials if trial.wrong]
 
     @cached_property
+    def first_failed(self) -> Credit | None:
+        """The most basic aspect that some case fails."""
+        return next((c for c in self.failed if any(t.fails(c) for t in self.trials)), None)
+
+    @cached_property
+    def telling(self) -> list[Trial]:
+        """The trials that fail that aspect, or else those that changed an argument."""
+        if credit := self.first_failed:
+            return [trial for trial in self.trials if trial.fails(credit)]
+        return [trial for trial in self.trials if trial.outcome.changed]
+
+    @cached_property
     def smallest(self) -> Trial | None:
-        """The smallest case that fails the first failed aspect, which is the most basic one."""
-        groups = ([t for t in self.trials if t.fails(credit)] for credit in self.failed)
-        changed = [trial for trial in self.trials if trial.outcome.changed]
-        return min(next(filter(None, groups), changed), key=lambda t: t.case.size, default=None)
+        return min(self.telling, key=lambda trial: trial.case.size, default=None)
 
     @property
     def may_rerun(self) -> bool:
@@ -55,6 +64,11 @@ class Evidence:
     def wrong_values(self) -> list[str]:
         missed = (check.probe for trial in self.wrong for check, _ in trial.missed)
         return list(dict.fromkeys(probe.part for probe in missed if isinstance(probe, Value)))
+
+
+def listed(words: Sequence[str]) -> str:
+    *rest, last = words
+    return f"{', '.join(rest)} and {last}" if rest else last
 
 
 def stopped(e: Evidence) -> Cause | None:
@@ -251,7 +265,7 @@ def constant_factor(e: Evidence) -> Cause | None:
     factor = next(iter(found.values()))
     parts = [part for part in found if abs(found[part] / factor - 1) < 0.05]
     whole = len(parts) == len(e.trials[0].case.shapes)
-    subject = "Your result" if whole else " and ".join(parts)
+    subject = "Your result" if whole else listed(parts)
     verb = "is" if whole or len(parts) == 1 else "are"
     if abs(factor + 1) < 0.02:
         hint = f"{subject} {verb} right but for the sign. Which sign does the exercise ask for?"
@@ -291,10 +305,10 @@ def constant_offset(e: Evidence) -> Cause | None:
 
 
 def nearly_right(e: Evidence) -> Cause | None:
-    missed = [pair for trial in e.wrong for pair in trial.missed]
+    missed = [pair for trial in e.telling for pair in trial.missed]
     if not missed or any(check.random or not isinstance(check.probe, Value) for check, _ in missed):
         return None
-    if not all(np.allclose(reading, check.expected, 1e-3, 1e-3) for check, reading in missed):
+    if not all(np.allclose(reading, check.expected, 1e-3, 1e-4) for check, reading in missed):
         return None
     hint = (
         "Your numbers are close, but further off than rounding in float64 explains. "
@@ -307,7 +321,7 @@ def changes_arguments(e: Evidence) -> Cause | None:
     changed = sorted({at for trial in e.trials for at in trial.outcome.changed})
     if not changed:
         return None
-    names = " and ".join(f"`{name}`" for at, name in enumerate(e.suite.parameters) if at in changed)
+    names = listed([f"`{name}`" for at, name in enumerate(e.suite.parameters) if at in changed])
     hint = f"The call changed {names}. Which line writes into it, as `+=` or `x[i] = ...` does?"
     return Cause("changes its arguments", hint)
 
