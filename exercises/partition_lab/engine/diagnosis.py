@@ -27,12 +27,31 @@ def _known_mistake(
 ) -> Cause | None:
     """The mistake that best reproduces the answer, among those that explain its first failure.
 
-    One that fits only a later aspect proves little: many wrong answers overflow alike.
+    A fit on a later aspect alone proves little, since many wrong answers overflow alike. It counts
+    only for a sampler that, like the answer, is too erratic to be matched on the first.
     """
-    credit = evidence.first_failed
-    fitting = [m for m in mistakes() if _explains(m, credit, evidence.trials)] if credit else []
-    best = min(fitting, key=lambda m: _misfit(m, evidence.trials), default=None)
-    return Cause(best.name, best.hint) if best else None
+    first, trials = evidence.first_failed, evidence.trials
+    if first is None:
+        return None
+    known = mistakes()
+    failed = [credit for credit in evidence.failed if any(t.fails(credit) for t in trials)]
+    for credit in failed if evidence.suite.replay else [first]:
+        fitting = [m for m in known if _explains(m, credit, trials) and _fails(m, first, trials)]
+        if best := min(fitting, key=lambda m: _misfit(m, trials), default=None):
+            return Cause(best.name, best.hint)
+    return None
+
+
+def _fails(mistake: KnownMistake, credit: Credit, trials: Sequence[Trial]) -> bool:
+    return any(
+        theirs.trouble
+        or any(
+            credit.covers(check) and check.misses(reading).any()
+            for check, reading in zip(trial.case.checks, theirs.readings, strict=True)
+        )
+        for trial, theirs in zip(trials, mistake.traces, strict=False)
+        if credit.name in trial.case.aspects
+    )
 
 
 def _explains(mistake: KnownMistake, credit: Credit, trials: Sequence[Trial]) -> bool:

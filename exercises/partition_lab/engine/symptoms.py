@@ -289,7 +289,11 @@ def _factor(values: list[tuple[Check, Array]]) -> float | None:
     factor = float(yours @ right / (right @ right))
     if not np.isfinite(factor) or abs(factor) < 1e-3 or abs(factor - 1) < 1e-3:
         return None
-    return None if any(c.misses(r / factor).any() for c, r in usable) else factor
+    # The fitted factor carries the noise of all entries into those that have little of their own.
+    off = (
+        c.misses(r / factor) & (np.abs(r / factor - c.expected) > c.noise / 2) for c, r in usable
+    )
+    return None if any(entries.any() for entries in off) else factor
 
 
 def constant_offset(e: Evidence) -> Cause | None:
