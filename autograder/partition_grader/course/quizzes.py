@@ -70,7 +70,20 @@ def written_text(notebook: Notebook, scheme: Scheme, task: Task) -> str:
         for cell in notebook["cells"]
         if cell["source"].strip() not in scheme.texts or any(m in cell["source"] for m in marks)
     ]
-    return written_answer(cells, task.name)
+    return written_answer(cells, task.name) or _written_nearby(notebook, scheme, marks)
+
+
+def _written_nearby(notebook: Notebook, scheme: Scheme, marks: tuple[str, str]) -> str:
+    """An answer typed into the question or its check, or in new text right after them."""
+    given = {line.strip() for text in scheme.texts for line in text.splitlines()}
+    lines, near = [], False
+    for cell in notebook["cells"]:
+        source = cell["source"]
+        is_new_text = cell["cell_type"] != "code" and source.strip() not in scheme.texts
+        near = any(mark in source for mark in marks) or (near and is_new_text)
+        if near:
+            lines += [x for x in source.splitlines() if not any(mark in x for mark in marks)]
+    return "\n".join(line for line in lines if line.strip() and line.strip() not in given)
 
 
 def hold_written(result: Result, scheme: Scheme, reason: str) -> None:

@@ -1,6 +1,7 @@
 """Keep what grading found: in the gradebook, in autograded/ and in the result files."""
 
 import contextlib
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -77,8 +78,10 @@ def _note(path: Path) -> str:
 
 
 def _time(notes: dict[str, str], result: Result) -> datetime | None:
+    # nbgrader reads an offset such as " +0100" as 100 seconds, unless it follows with no space.
+    text = re.sub(r" (?=[-+]\d\d:?\d\d$)", "", notes.get(TIMESTAMP, "").strip())
     try:
-        time: datetime | None = parse_utc(notes.get(TIMESTAMP, "").strip() or None)
+        time: datetime | None = parse_utc(text or None)
     except (ValueError, OverflowError, OSError):
         del notes[TIMESTAMP]
         result.attention.append(f"{TIMESTAMP} cannot be read, so lateness is not known.")

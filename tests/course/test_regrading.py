@@ -1,0 +1,181 @@
+"""A second run of `grade`: after a resubmission, a manual mark, a due date or a kill."""
+
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from partition_grader.course import files, grading, judging, results
+from partition_grader.course.scheme import Scheme
+from partition_grader.errors import UserError
+from partition_grader.worker import Launcher
+from tests.course.helpers import (
+    ONE,
+    OVERFLOWS,
+    TWO,
+    WRITTEN,
+    full_marks,
+    grade,
+    gradebook,
+    hand_in,
+    mark_by_hand,
+    scores,
+    solved,
+)
+
+
+def test_only_new_work_is_graded_and_manual_marks_stay(course):
+    def written(student, text):
+        hand_in(course, student, solved(course, student, TWO, **{WRITTEN: text}), TWO)
+
+    def state(student):
+        with gradebook(course) as book:
+            found = book.find_grade(WRITTEN, TWO, TWO, student)
+            comment = book.find_comment(WRITTEN, TWO, TWO, student).comment
+            return found.auto_score, found.manual_score, found.needs_manual_grade, comment
+
+    written("ann", "Z sums over every word.")
+    written("bob", "YOUR ANSWER HERE")
+    first = grade(course, TWO)
+    assert (first.graded, first.awaiting, first.attention) == (2, 1, {})
+    assert state("ann") == (None, None, True, None)
+    assert state("bob") == (0, None, False, "No response.")
+
+    mark_by_hand(course, "ann", WRITTEN, 1.5)
+    with gradebook(course) as book:
+        book.find_comment(WRITTEN, TWO, TWO, "ann").manual_comment = "Good."
+        book.db.commit()
+    assert grade(course, TWO).skipped == 2
+    assert grade(course, TWO, force=True).graded == 2
+    assert state("ann") == (None, 1.5, False, "Good.")
+
+    written("ann", "Another answer.")
+    again = grade(course, TWO)
+    assert (again.graded, again.skipped) == (1, 1)
+    assert state("ann") == (None, 1.5, True, "Good.")
+
+    with gradebook(course) as book:
+        book.remove_student("bob")
+    assert grade(course, TWO).graded == 1
+
+
+def test_attention_ends_when_its_cause_does(course, tmp_path, monkeypatch):
+    uses = "def normalize(s):\n    import just_installed\n    return s / s.sum()"
+    hand_in(course, "ann", solved(course, "ann", normalize=uses))
+    hand_in(course, "bob", b"{")
+    hand_in(course, "cy", b"{")
+    assert set(grade(course).attention) == {"ann", "bob", "cy"}
+    assert grade(course).skipped == 3
+
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "just_installed.py").touch()
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    hand_in(course, "bob", solved(course, "bob"))
+    for name in full_marks(course):
+        mark_by_hand(course, "cy", name, 1, ONE)
+    assert grade(course, unconfined=True).attention == {}
+    assert scores(course)["ann"] == scores(course)["bob"] == full_marks(course)
+    with gradebook(course) as book:
+        assert not book.find_submission_notebook(ONE, ONE, "bob").flagged
+
+
+def test_late_penalties_follow_the_due_date(course):
+    def penalties():
+        with gradebook(course) as book:
+            return {
+                s.student.id: s.late_submission_penalty for s in book.assignment_submissions(ONE)
+            }
+
+    stamps = {"early": "2030-01-01 12:30:00 +0100", "late": "2030-01-01 12:30:00 UTC", "odd": "?"}
+    for student, stamp in stamps.items():
+        hand_in(course, student, solved(course, student)).with_name("timestamp.txt").write_text(
+            stamp
+        )
+    course.config.LateSubmissionPlugin.penalty_method = "zero"
+    assert "timestamp.txt cannot be read" in grade(course).attention["odd"][0]
+    assert set(penalties().values()) == {0}
+    with gradebook(course) as book:
+        book.update_or_create_assignment(ONE, duedate="2030-01-01 12:00:00 UTC")
+    assert grade(course).graded == 0
+    assert penalties() == {"early": 0, "late": sum(full_marks(course).values()), "odd": 0}
+
+
+def _start(course):
+    command = [sys.executable, "-m", "partition_grader", "grade", "--jobs", "1"]
+    return subprocess.Popen(command, cwd=course.root, stdout=subprocess.DEVNULL)
+
+
+def _wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
+
+
+def _sleepers(course, count):
+    sleeps = "import time; time.sleep(0.3)"
+    for n in range(count):
+        hand_in(course, f"s{n}", solved(course, f"s{n}", test_normalize=sleeps))
+
+
+def test_a_killed_run_leaves_nothing_running_and_the_next_finishes(course):
+    _sleepers(course, 10)
+    with _start(course) as run:
+        _wait_for(lambda: results.read_all(course, ONE))
+        family = psutil.Process(run.pid).children(recursive=True)
+        run.kill()
+    _wait_for(lambda: not any(map(_is_running, family)))
+    assert all(found == full_marks(course) for found in scores(course).values())
+    summary = grade(course, jobs=3)
+    assert summary.graded and summary.skipped
+    assert list(scores(course).values()) == [full_marks(course)] * 10
+
+
+def _is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_grading_process_that_dies_costs_one_submission_for_one_run(course):
+    _sleepers(course, 3)
+    with _start(course) as run:
+        children = psutil.Process(run.pid).children
+        _wait_for(lambda: [child for child in children() if child.children()])[0].kill()
+    assert run.returncode == 0
+    assert [r.graded for r in results.read_all(course, ONE).values()] == [False, True, True]
+    assert set(scores(course)["s0"].values()) == {None}
+    assert grade(course).graded == 1
+    assert scores(course)["s0"] == full_marks(course)
+
+
+def test_a_fault_of_ours_is_no_zero(course):
+    folder = hand_in(course, "ann", solved(course, "ann", softmax=OVERFLOWS)).parent
+    result, _ = judging.grade_folder(folder, Scheme(course.scheme(ONE)), Launcher(True))
+    assert result.hold and not result.fingerprint and "WorkerError" in result.attention[0]
+    assert "WorkerError" not in result.items[0].feedback
+
+
+def test_grading_is_refused_where_it_cannot_be_confined(course, monkeypatch):
+    monkeypatch.setattr(grading, "confinement_problem", lambda: "confinement needs Linux.")
+    with pytest.raises(UserError, match="needs Linux.*--unconfined"):
+        grade(course)
+    assert not grading.must_confine(course, unconfined=True)
+    course.config.PartitionLab.unconfined = True
+    assert not grading.must_confine(course)
+
+
+def test_two_runs_do_not_overlap(course):
+    with files.only_writer(course.private), pytest.raises(UserError, match="Another"):
+        grade(course)
+
+
+def test_grading_processes_import_nothing_slow():
+    code = "import sys, partition_grader.course.pool; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"nbgrader", "nbformat", "hypothesis", "partition_reference"} & set(modules)
