@@ -1,0 +1,295 @@
+import numpy as np
+
+from partition_grader.questions import Choice, Numeric, Option, Question, Slip, Written
+from partition_reference import sigmoid
+
+
+def tenths(rng: np.random.Generator, **ranges: tuple[int, int]) -> dict[str, float]:
+    return {name: int(rng.integers(*ends)) / 10 for name, ends in ranges.items()}
+
+
+QUESTIONS: list[Question] = [
+    Numeric(
+        "q_machine_energy",
+        "Three units have the weights $W_{12}$ = <<w12>>, $W_{13}$ = <<w13>> and $W_{23}$ = "
+        "<<w23>>, and each has the bias <<b>>. What is the energy of the state $(1, 0, 1)$?",
+        numbers=lambda rng: tenths(rng, w12=(5, 20), w13=(20, 40), w23=(5, 20), b=(-8, -1)),
+        answer=lambda w12, w13, w23, b: -w13 - 2 * b,
+        why="Units 1 and 3 are on. Their weight and their two biases add up to $-E$.",
+        slips=[
+            Slip(
+                "the log-score",
+                lambda w12, w13, w23, b: w13 + 2 * b,
+                "That is the log of the score. Does a state that the machine likes have high "
+                "energy or low?",
+            ),
+            Slip(
+                "pair counted twice",
+                lambda w12, w13, w23, b: -2 * w13 - 2 * b,
+                "A weight is stored twice, but its pair counts once.",
+            ),
+            Slip(
+                "pair halved",
+                lambda w12, w13, w23, b: -w13 / 2 - 2 * b,
+                "The 1/2 is there because $s^\\top W s$ meets each pair twice. Did you?",
+            ),
+            Slip("no biases", lambda w12, w13, w23, b: -w13, "Units that are on add biases too."),
+        ],
+    ),
+    Choice(
+        "q_free_runs",
+        "A machine is trained to its best on 1,000 different images. You let it run freely 1,000 "
+        "times. What has training done for these runs?",
+        [
+            Option(
+                "It has made sure that they give the 1,000 training images, each of them once.",
+                "The runs are independent draws. Even a perfect model would repeat some images and "
+                "miss others.",
+            ),
+            Option(
+                "It has made that exact set of images as likely as it can, which is still "
+                "very unlikely.",
+                "The likelihood is a product of 1,000 small numbers. We make it as large as we "
+                "can, and do not expect the event to happen.",
+                right=True,
+            ),
+            Option(
+                "It has made each run end in the state of lowest energy.",
+                "A free run is a sample. It gives every state in proportion to its score.",
+            ),
+            Option(
+                "It has made the energies of the training images as low as it can, whatever "
+                "happens to the other states.",
+                "Lowering every energy together would change no probability. $Z$ counts too.",
+            ),
+        ],
+    ),
+    Numeric(
+        "q_weight_gradient",
+        "A machine has two units, both visible, with no biases and a weight of <<w>>. Both units "
+        "are on in <<both>> of the 20 training cases. What is the gradient of the mean "
+        "log-likelihood with respect to the weight?",
+        numbers=lambda rng: {**tenths(rng, w=(12, 31)), "both": rng.integers(1, 9)},
+        answer=lambda w, both: both / 20 - np.exp(w) / (3 + np.exp(w)),
+        why="Clamped, the mean of the product is <<both>> / 20. Free, three states score 1 and the "
+        "fourth scores exp(<<w>>), so the mean is exp(<<w>>) / (3 + exp(<<w>>)). Subtract it.",
+        slips=[
+            Slip(
+                "flipped sign",
+                lambda w, both: np.exp(w) / (3 + np.exp(w)) - both / 20,
+                "The machine has both units on more often than the data. Should the weight grow?",
+            ),
+            Slip(
+                "no negative phase",
+                lambda w, both: both / 20,
+                "That is the clamped mean. How often are both on when the machine runs freely?",
+            ),
+            Slip(
+                "two states",
+                lambda w, both: both / 20 - float(sigmoid(w)),
+                "Your free mean compares two states. How many does the machine have?",
+            ),
+            Slip(
+                "sum for mean",
+                lambda w, both: both - 20 * np.exp(w) / (3 + np.exp(w)),
+                "That is the gradient of the sum over the 20 cases.",
+            ),
+        ],
+    ),
+    Choice(
+        "q_matched_means",
+        "A machine with no hidden units has been trained until its gradient is exactly zero. "
+        "Which of these must be true?",
+        [
+            Option(
+                "Each unit is on as often in the machine as in the data.",
+                "That is what a zero gradient for its bias says.",
+                right=True,
+            ),
+            Option(
+                "Each whole state is as frequent in the machine as in the data.",
+                "The gradient sees only single units and pairs. Think of the three fair coins.",
+            ),
+            Option(
+                "The gradient of each single training case is zero.",
+                "Each case still pulls its own way. It is their mean that vanishes.",
+            ),
+            Option(
+                "Each pair of units is on together as often in the machine as in the data.",
+                "That is what a zero gradient for its weight says.",
+                right=True,
+            ),
+        ],
+        multiple=True,
+    ),
+    Choice(
+        "q_chain_sign",
+        "The ends should differ, and $w_1, \\dots, w_5$ are $0.5, -1, 2, -1, 1$. Which small "
+        "change to $w_1$ raises the likelihood?",
+        [
+            Option(
+                "Raising it, because it is positive and strong links carry more.",
+                "Strong links help only if they carry the right message. Count the reversals.",
+            ),
+            Option(
+                "Neither: the two training cases pull in opposite directions, and cancel.",
+                "Reversing every unit leaves each link's product as it was, so the two cases pull "
+                "the same way.",
+            ),
+            Option(
+                "Lowering it, as it would be for any values of the other four weights.",
+                "The ends are not joined by $w_1$ alone. What if the rest reversed the value?",
+            ),
+            Option(
+                "Lowering it, because the other four weights have a positive product.",
+                "Their two reversals cancel, so the ends now tend to agree. A lower $w_1$ weakens "
+                "that, and a negative one would reverse it.",
+                right=True,
+            ),
+        ],
+    ),
+    Written(
+        "q_local_rule",
+        "The rule for $w_1$ looks only at the two units that $w_1$ joins. Explain how its result "
+        "can depend on $w_3$, and what a large machine has to pay for that.",
+        model="The rule uses means of the product of the two units, and those are taken under the "
+        "distribution of the whole network. With both ends clamped, the far end pulls on $h_1$ "
+        "through all the links between them, and the sign of $w_3$ decides which way. So the "
+        "clamped mean changes with $w_3$, although the formula does not mention it. The price is "
+        "that the means must be those at equilibrium. A large machine cannot list its states, so "
+        "it has to run until the influence has spread and the start is forgotten, both clamped and "
+        "free, after every change to the weights.",
+        rubric=[
+            "1 point: the means are taken under a distribution that depends on all the weights; "
+            "the clamped far end reaches $h_1$ through $w_3$.",
+            "1 point: the means must be equilibrium means, which takes a sum over exponentially "
+            "many states or a long run of sampling.",
+        ],
+    ),
+    Numeric(
+        "q_settled_share",
+        "At each step, a unit that is off switches on with probability <<up>>, and one that is on "
+        "switches off with probability <<down>>. After a long burn-in, what is the probability "
+        "that it is on?",
+        numbers=lambda rng: {"up": rng.integers(2, 40) / 100, "down": rng.integers(2, 40) / 100},
+        answer=lambda up, down: up / (up + down),
+        why="The flows balance when $(1 - p)$ times <<up>> equals $p$ times <<down>>.",
+        slips=[
+            Slip("off for on", lambda up, down: down / (up + down), "That is the chance of off."),
+            Slip("one step", lambda up, down: up, "That is after a single step, starting off."),
+            Slip("odds", lambda up, down: up / down, "Those are the odds of on against off."),
+            Slip(
+                "stationary means uniform",
+                lambda up, down: 0.5,
+                "At equilibrium the two flows are equal, and the two probabilities need not be.",
+            ),
+        ],
+    ),
+    Numeric(
+        "q_unit_input",
+        "A unit has the bias <<b>> and two neighbours. The first is on, with the weight <<on>>. "
+        "The second is off, with the weight <<off>>. What is the probability that a Gibbs "
+        "update leaves the unit on?",
+        numbers=lambda rng: tenths(rng, b=(-25, -5), on=(5, 30), off=(5, 20)),
+        answer=lambda b, on, off: float(sigmoid(b + on)),
+        why="Its input is <<b>> + <<on>>, and the probability is the sigmoid of that.",
+        slips=[
+            Slip(
+                "off counts as -1",
+                lambda b, on, off: float(sigmoid(b + on - off)),
+                "These units are 0 or 1. What does a neighbour that is off add to the input?",
+            ),
+            Slip(
+                "weights halved",
+                lambda b, on, off: float(sigmoid(b + on / 2)),
+                "The 1/2 in the energy only undoes the double counting of each pair.",
+            ),
+            Slip(
+                "off for on",
+                lambda b, on, off: float(sigmoid(-b - on)),
+                "That is the probability of off. A larger input should make on likelier.",
+            ),
+            Slip(
+                "no bias", lambda b, on, off: float(sigmoid(on)), "The bias is part of the input."
+            ),
+        ],
+    ),
+    Choice(
+        "q_all_at_once",
+        "Two units have a weight of 20 and both biases $-10$, so each all but surely copies the "
+        "other. To save time you update both at once, each from the other's old value. What "
+        "happens if you start from $(1, 0)$?",
+        [
+            Option(
+                "They keep swapping values, in two states that $p$ all but rules out.",
+                "Each copies what the other was. Updates in turn would make them agree at once; "
+                "updates at the same time do not keep $p$ stationary.",
+                right=True,
+            ),
+            Option(
+                "They agree after one step, just as they would in a sweep.",
+                "Work the step out. Which value does each of them see?",
+            ),
+            Option(
+                "They approach $p$ as in a sweep, but with a longer burn-in.",
+                "Our argument that $p$ is stationary needed the other units to stand still.",
+            ),
+            Option(
+                "They stay as they are.",
+                "A unit's input holds its neighbour's value, and not its own.",
+            ),
+        ],
+    ),
+    Choice(
+        "q_phase_costs",
+        "Which of these means are too costly to compute exactly, in general, when every pair of "
+        "units is joined?",
+        [
+            Option(
+                "The clamped means, with 100 visible units and no hidden ones.",
+                "With every unit clamped, what is left to sum over?",
+            ),
+            Option(
+                "The free means, with 100 visible units and no hidden ones.",
+                "They are a sum over $2^{100}$ states. $Z$ is hard without any hidden units.",
+                right=True,
+            ),
+            Option(
+                "The clamped means, with 5 visible units and 100 hidden ones.",
+                "The hidden units are joined to each other, so their $2^{100}$ states remain.",
+                right=True,
+            ),
+            Option(
+                "The clamped means, with 100 visible units and 5 hidden ones.",
+                "Count the states that agree with one training case.",
+            ),
+        ],
+        multiple=True,
+    ),
+    Choice(
+        "q_slow_mixing",
+        "With $w = 5$, you start 1,000 chains all on and run 20 sweeps. The share of units that "
+        "are on barely moves from one sweep to the next. What do you get if you now estimate the "
+        "free means from these chains?",
+        [
+            Option(
+                "Good estimates: a share that has stopped moving shows equilibrium.",
+                "A chain that is stuck looks just as steady. What is the share at equilibrium?",
+            ),
+            Option(
+                "Noisy estimates, which enough extra chains would put right.",
+                "More chains reduce noise. Would they start anywhere else, or run any longer?",
+            ),
+            Option(
+                "Estimates that are far too high, however many chains you run.",
+                "Nearly every chain is still at or near all-on, where only about half should be. "
+                "That is bias, and it takes more sweeps or better starts to remove it.",
+                right=True,
+            ),
+            Option(
+                "Wrong estimates, because $p$ is no longer stationary when the weights are large.",
+                "The argument for stationarity holds for any weights. It says nothing of speed.",
+            ),
+        ],
+    ),
+]

@@ -1,0 +1,13 @@
+"""How fast a Markov chain forgets where it started."""
+
+import numpy as np
+
+from .arrays import Array
+
+
+def distance_to_equilibrium(start: Array, T: Array, p: Array, n_steps: int) -> Array:
+    """The total variation distance from p after 0, 1, ..., n_steps steps: (n_steps + 1,)."""
+    laws = [start]
+    for _ in range(n_steps):
+        laws.append(laws[-1] @ T)
+    return np.abs(np.array(laws) - p).sum(axis=1) / 2
