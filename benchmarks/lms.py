@@ -29,7 +29,7 @@ from partition_grader.worker import Launcher
 
 LESSON = "01_normalizing_scores"
 SIZES = (100, 1_000)
-EDITS = (
+EDITS: tuple[dict[str, str], ...] = (
     {},
     {"q_three_b": "q_three_b = 0.88"},
     {"softmax": "def softmax(x):\n    return np.exp(x) / np.exp(x).sum(-1, keepdims=True)"},

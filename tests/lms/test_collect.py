@@ -107,6 +107,13 @@ def test_a_resubmission_keeps_the_earlier_work_and_an_old_download_undoes_nothin
     assert tree(course) == now
 
 
+def test_an_old_moodle_download_undoes_nothing(course, collect):
+    for work in "first", "second", "first", "second":
+        collect({f"Ann_1{MOODLE}/a.ipynb": work})
+    assert tree(course) == {f"ann/{NOTEBOOK}": "second"}
+    assert set(tree(course, "earlier").values()) == {"first"}
+
+
 def test_the_later_of_two_uploads_in_one_download_counts(course, collect):
     collect({f"ann_1_11_{LESSON}-1.ipynb": "second", f"ann_1_9_{NOTEBOOK}": "first"})
     assert tree(course) == {f"ann_1/{NOTEBOOK}": "second"}
@@ -128,6 +135,11 @@ def test_moodle_students_keep_their_ids_and_namesakes_stay_apart(course, collect
     assert course.notebook("submitted", LESSON, "ann-lee").read_text() == "A"
     collect({f"José Núñez_2{MOODLE}_a.ipynb": "", f"Ann Lee_8{MOODLE}_a.ipynb": ""}, lesson="5")
     assert course.students(WRITTEN_LESSON) == ["ann-lee_8", "jose-nunez"]
+
+
+def test_a_name_that_starts_with_a_dot_is_no_hidden_file(course, collect):
+    collect({f".Ann_1{MOODLE}/a.ipynb": "work", f"._Ann_1{MOODLE}_b.ipynb": "clutter"})
+    assert tree(course) == {f"ann/{NOTEBOOK}": "work"}
 
 
 def test_anonymous_work_is_recognised_when_names_are_revealed(course, collect):

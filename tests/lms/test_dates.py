@@ -1,8 +1,9 @@
 from datetime import UTC, datetime
 
 import pytest
+from babel.dates import format_datetime
 
-from partition_grader.lms.dates import read_date
+from partition_grader.lms.dates import LANGUAGES, read_date
 
 
 @pytest.mark.parametrize(
@@ -36,6 +37,13 @@ def test_one_moment_in_many_spellings(text):
 )
 def test_a_stated_zone(text):
     assert read_date(text) == datetime(2027, 11, 2, 17, 7, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("language", LANGUAGES.split())
+def test_every_month_in_moodles_long_form(language):
+    times = [datetime(2027, month, 2 + month, 17, 7) for month in range(1, 13)]
+    texts = [format_datetime(t, "EEEE, d MMMM y, HH:mm", locale=language) for t in times]
+    assert list(map(read_date, texts)) == times
 
 
 def test_midnight_and_a_day_that_can_be_no_month():

@@ -1,6 +1,8 @@
 """Which grades are final, against nbgrader's real gradebook."""
 
 import json
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -84,6 +86,14 @@ def test_the_feedback_for_canvas_names_the_user_and_the_upload(course, tmp_path)
     run("export", "feedback", "1", "--course", course.root, "-o", tmp_path / "f.zip")
     (name,) = zipfile.ZipFile(tmp_path / "f.zip").namelist()
     assert [part for part in name.split("_") if part.isdigit()][:2] == ["12", "345"]
+
+
+def test_work_that_nbgrader_autograde_graded_is_final_too(course):
+    hand_in(course, "1", {"ann_1_2_a.ipynb": answered(course)})
+    command = [sys.executable, "-m", "nbgrader", "autograde", LESSON]
+    subprocess.run(command, cwd=course.root, check=True)
+    standing = standings(course, LESSON)["ann_1"]
+    assert standing.score == standing.max_score > 0
 
 
 def test_the_wrong_sheet_or_output_writes_nothing(graded, tmp_path):

@@ -113,7 +113,7 @@ def test_students_code_can_neither_read_answers_nor_write_results(
 ):
     root, packages = image
     if not landlock:
-        if os.geteuid() != 0 or REAL_PYTHON == sys.executable:
+        if os.geteuid() != 0 or sys.executable == REAL_PYTHON:
             pytest.skip("needs root, and a Python that other users can run")
         (packages / "landlockpy.py").write_text("raise ImportError")
     work = answered(graded[0], q_three_z=INTRUDER.format(root=str(root)))

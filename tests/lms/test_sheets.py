@@ -74,6 +74,7 @@ def test_a_sheet_from_a_european_excel_differs_in_one_cell(filled, encoding):
         .replace('"', ""),
         CANVAS.replace('",1,', '",1.0,'),
         CANVAS.replace('",1,', '",,'),
+        CANVAS.replace("A,2.50", 'A,"=1+1"'),
         CANVAS.replace("A,,,,", "A"),
     ],
 )
@@ -132,6 +133,7 @@ def test_naming_the_column(filled, column):
         (canvas, CANVAS.encode("utf-16"), "CSV UTF-8"),
         (canvas, ENGLISH, "not a Canvas gradebook"),
         (moodle, CANVAS, "not a Moodle"),
+        (moodle, ENGLISH.replace("20.00", "30.00", 1), "not one clear number"),
         (moodle, "", "not a Moodle"),
         (moodle, ENGLISH.replace("Maximum grade", "Scale"), "Point"),
         (moodle, GERMAN.replace('"20,00"', "bestanden"), "Point"),
@@ -150,6 +152,10 @@ def test_a_worksheet_in_another_language(filled, tmp_path):
     assert filled(moodle, "Woche 1\n" + GERMAN.replace(',,"20', ',"20,00","20'), PARTICIPANT).count
     times = read_times(tmp_path / "sheet.csv", "Europe/Berlin")
     assert times.by_id["7"].isoformat() == "2027-03-01T10:37:00+01:00"
+
+
+def test_an_emptied_maximum_does_not_stop_the_scaling(filled):
+    assert filled(moodle, ENGLISH.replace("20.00", "", 1), PARTICIPANT).cells[0] == "7.5"
 
 
 def test_blind_marking(filled):

@@ -135,6 +135,6 @@ def _path(name: str) -> PurePosixPath:
 
 def _is_clutter(path: PurePosixPath) -> bool:
     """What systems and editors leave behind: `.DS_Store`, `._x`, checkpoints, environments."""
-    # A Moodle folder starts with a student's name, and a name can be ".".
-    hidden = (re.match(r"\.(?:_|\w)|~\$", part) for part in path.parts)
+    # A Moodle folder starts with a student's name, and a name can start with a dot.
+    hidden = (re.match(r"\._|\.(?!.*_assignsubmission_)|~\$", part) for part in path.parts)
     return not path.parts or any(hidden) or any(part.lower() in _CLUTTER for part in path.parts)

@@ -7,7 +7,7 @@ from pathlib import Path
 from partition_grader.errors import UserError
 from partition_grader.lms.filling import Column, Row
 from partition_grader.lms.names import fold, words
-from partition_grader.lms.sheets import Rows, Sheet, has_decimal_comma, number, read_sheet
+from partition_grader.lms.sheets import Rows, Sheet, has_decimal_comma, number, plain_id, read_sheet
 from partition_grader.lms.standing import Person
 
 EXPECTED = 'a Canvas gradebook: no row has the headings "Student" and "ID"'
@@ -63,8 +63,7 @@ def _is_points_row(sheet: Sheet, cells: list[str]) -> bool:
 def _row(sheet: Sheet, cells: list[str]) -> Row:
     split = filter(None, (_cell(sheet, cells, title) for title in ("LastName", "FirstName")))
     name = _cell(sheet, cells, "Student") or ", ".join(split)
-    user = re.sub(r"[.,]0+$", "", _cell(sheet, cells, "ID"))  # as a data frame saves a whole number
-    user = re.sub(r"[.,' \u00a0]", "", user)
+    user = plain_id(_cell(sheet, cells, "ID"))
     keys = {f"id:{_cell(sheet, cells, title).casefold()}" for title in _IDS}
     keys |= {f"name:{fold(name)}", f"name:{fold(''.join(reversed(name.split(','))))}"}
     keys.add(f"canvas:{user}" if user else f"no id:{fold(name)}")

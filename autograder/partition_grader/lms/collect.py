@@ -70,6 +70,9 @@ class _Intake:
         fresh = self.staging / student
         unpacked = unpack(parcel.files, self.lesson, self.blank, fresh)
         entry = replace(_entry(parcel), digest=unpacked.digest)
+        entry.replaced = (
+            sorted({*before.replaced, before.digest} - {entry.digest}) if before else []
+        )
         notes = list(unpacked.notes)
         if before and home.exists() and before.digest == entry.digest:
             change: Change = "unchanged"
@@ -133,7 +136,9 @@ def _entry(parcel: Parcel) -> Entry:
 def _is_older(entry: Entry, before: Entry, time: datetime | None) -> bool:
     if entry.upload and before.upload:
         return entry.upload < before.upload
-    return bool(time and before.time and time < datetime.fromisoformat(before.time))
+    if time and before.time and time != datetime.fromisoformat(before.time):
+        return time < datetime.fromisoformat(before.time)
+    return entry.digest in before.replaced
 
 
 def _check_lesson(course: Course, lesson: str, download: Download, name: str) -> None:

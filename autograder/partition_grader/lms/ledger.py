@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from partition_grader.course.files import write_text
@@ -24,6 +24,7 @@ class Entry:
     late: bool = False
     upload: int = 0
     digest: str = ""  # of the files as they came, so that the instructor's repairs to them stay
+    replaced: list[str] = field(default_factory=list)  # the digests of earlier work
     time: str = ""
     refused: str = ""  # why the latest upload could not be taken
     refused_over: str = ""  # the work that stayed; once that changes, the refusal is dealt with

@@ -33,23 +33,20 @@ def find_header(rows: Rows) -> int | None:
 
 
 def grade_column(sheet: Sheet) -> Column:
-    students = students_of(sheet)
     grade, maximum = sheet.column("Grade"), sheet.column("Maximum grade")
     english = grade is not None
     if sheet.column("Scale") is not None or (not english and _maximum(sheet) is None):
         raise UserError(
-            f"{sheet.name} has no maximum grade. In the assignment's settings, set the grade's "
-            'type to "Point", and download the worksheet again.'
+            f"{sheet.name} has no column with one maximum grade throughout. In the assignment's "
+            'settings, set the grade\'s type to "Point", and download the worksheet again.'
         )
     if grade is None:
         maximum = _maximum(sheet)
         grade = (maximum or 0) - 1
-    shown = students[0][1][maximum] if students and maximum is not None else ""
-    if shown.strip() and not number(shown):
-        raise UserError(f'{sheet.name}: the maximum grade, "{shown}", is not a clear number.')
+    shown = "" if maximum is None else _one_maximum(sheet, maximum)
     # Moodle reads a point in any language, but an English site would cut "7,5" down to 7.
     comma = has_decimal_comma(shown) and not english
-    rows = [_row(sheet, key, cells, grade) for key, cells in students]
+    rows = [_row(sheet, key, cells, grade) for key, cells in students_of(sheet)]
     return Column(sheet, grade, rows, number(shown), comma, capped=True)
 
 
@@ -75,6 +72,14 @@ def time_column(sheet: Sheet) -> int | None:
     return later[0] if len(later) > 1 else None
 
 
+def _one_maximum(sheet: Sheet, column: int) -> str:
+    cells = [row[column].strip() for _, row in students_of(sheet) if row[column].strip()]
+    for cell in cells:
+        if not number(cell) or number(cell) != number(cells[0]):
+            raise UserError(f'{sheet.name}: the maximum grade, "{cell}", is not one clear number.')
+    return cells[0] if cells else ""
+
+
 def _is_student(cell: str) -> bool:
     return bool(_PARTICIPANT.fullmatch(cell))
 
@@ -93,7 +98,7 @@ def _maximum(sheet: Sheet) -> int | None:
     rows = [row for _, row in students_of(sheet)]
 
     def fits(c: int) -> bool:
-        values = {number(row[c]) for row in rows}
+        values = {number(row[c]) for row in rows if row[c].strip()}
         grades = all(not row[c - 1].strip() or number(row[c - 1]) is not None for row in rows)
         return len(values) == 1 and all(values) and grades
 

@@ -74,6 +74,13 @@ def number(cell: str) -> float | None:
     return float(f"{whole}.{match[2] or match[4] or 0}")
 
 
+def plain_id(cell: str) -> str:
+    """Without the ".0" or the thousands marks that a spreadsheet may give a number."""
+    cell = cell.strip().casefold()
+    whole = re.fullmatch(r"(\d+|\d{1,3}(?:[.,' \u00a0]\d{3})+)(?:[.,]00?)?", cell)
+    return re.sub(r"\D", "", whole[1]) if whole else cell
+
+
 def has_decimal_comma(cell: str) -> bool:
     return bool(re.fullmatch(r"[\d. ]+,\d+", cell.strip()))
 

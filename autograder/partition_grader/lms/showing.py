@@ -28,6 +28,8 @@ def show_exported(exported: Exported, output: Path) -> None:
     if column.maximum and column.maximum != exported.max_score:
         ours, theirs = spell(exported.max_score), spell(column.maximum)
         print(f"Scores are scaled from {ours} points to the sheet's {theirs}.")
+    if not column.maximum:
+        print(f"The sheet gives no maximum, so scores are out of {spell(exported.max_score)}.")
     if sheet.titles:
         print("What stood above the header was left out, or the upload would fail.")
     if sheet.separator != ",":

@@ -9,7 +9,7 @@ from partition_grader.errors import UserError
 from partition_grader.lms import moodle
 from partition_grader.lms.dates import read_date
 from partition_grader.lms.names import Sender, fold
-from partition_grader.lms.sheets import Rows, Sheet, read_sheet
+from partition_grader.lms.sheets import Rows, Sheet, plain_id, read_sheet
 
 EXPECTED = 'a Moodle grading worksheet, or a table with the columns "ID" and "Submitted"'
 
@@ -45,7 +45,7 @@ def read_times(path: Path, timezone: str | None) -> Times:
                 f"{sheet.name} does not say which time zone its times are in. Add the one in "
                 "your LMS profile, as in --timezone Europe/Berlin."
             )
-        time, key = time if time.tzinfo else time.replace(tzinfo=zone), key.strip().casefold()
+        time, key = time if time.tzinfo else time.replace(tzinfo=zone), plain_id(key)
         by_id[key] = max(time, by_id.get(key, time))  # a download holds the last attempt
     return Times(sheet.name, by_id)
 

@@ -23,11 +23,7 @@ def main(root: Path) -> None:
     scheme, output = Scheme(root / "source" / "scheme"), root / "results" / "results.json"
     output.parent.mkdir(exist_ok=True)
     output.unlink(missing_ok=True)
-    result = _grade(root, scheme)
-    if not result.graded and not result.fingerprint:
-        # With no results, Gradescope reports a failure of the autograder. It records no zero.
-        sys.exit(" ".join(result.attention))
-    write_text(output, json.dumps(as_results(result, scheme), indent=1))
+    write_text(output, json.dumps(as_results(_grade(root, scheme), scheme), indent=1))
 
 
 def as_results(result: Result, scheme: Scheme) -> dict[str, Any]:
@@ -35,8 +31,8 @@ def as_results(result: Result, scheme: Scheme) -> dict[str, Any]:
     items = [item for item in result.items if item.cell not in written]
     said = result.attention if result.graded else ["Not graded.", *result.attention]
     if result.hold:
-        said = [*said, "This score is not final. Mend that and submit again, or tell your teacher."]
-    later = "Quiz answers are shown when grades are published. Written ones are marked by hand."
+        said = [*said, "This score is not final. Submit again, or tell your instructor."]
+    later = "Marks for questions are shown when grades are published."
     return {
         "score": sum(item.score for item in items),
         "output": "\n".join([*said, later]),
@@ -75,10 +71,12 @@ def _grade(root: Path, scheme: Scheme) -> Result:
         try:
             unpack(list_folder(root / "submission"), scheme.lesson, b"", folder)
         except UserError as error:
-            result = ungraded(scheme, str(error))
-            result.fingerprint = "refused"  # which tells it from a fault of ours
-            return result
-        return grade_folder(folder, scheme, launcher)[0]
+            return ungraded(scheme, str(error))
+        result, _ = grade_folder(folder, scheme, launcher)
+    if not result.fingerprint:
+        # A fault of ours. With no results, Gradescope shows that the autograder failed.
+        sys.exit(" ".join(result.attention))
+    return result
 
 
 if __name__ == "__main__":
