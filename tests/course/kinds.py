@@ -27,6 +27,7 @@ FULL = [
     "old_release",
     "huge_image",
     "markup",
+    "odd_metadata",
 ]
 LOSES_INTEGRATE = [
     "exits",
@@ -92,6 +93,10 @@ def hand_in_all(course, slow):
     put("no_imports", without(lambda name: name == "setup"))
     put("edited_tests", test_softmax="raise ValueError", test_normalize="0.0")
     put("stripped", strip)
+    put(
+        "odd_metadata",
+        lambda nb: [c.update(metadata={"nbgrader": [1], "tags": 2}) for c in nb["cells"]],
+    )
     put("renamed", name="Copy of lesson [1].ipynb")
     put("in_a_folder", name=f"work/{ONE}.ipynb")
     put("old_release", lambda nb: nb["cells"][0].update(source="# An earlier title"))

@@ -7,6 +7,7 @@ import pytest
 from partition_grader import catalog
 from partition_grader.course import editing, setup
 from partition_grader.course.layout import Course
+from partition_grader.course.scheme import Scheme
 from partition_grader.errors import UserError
 from tests.course.helpers import (
     ONE,
@@ -163,3 +164,25 @@ def test_init_does_not_take_over_another_assignment(tmp_path):
     with pytest.raises(UserError, match="holds another assignment"):
         setup.init(tmp_path, [catalog.find_lesson(ONE)])
     assert [p.name for p in tmp_path.iterdir()] == ["source"]
+
+
+def test_nbgraders_own_release_takes_a_new_cell_after_grading(course):
+    hand_in(course, "ann", solved(course, "ann"))
+    grade(course)
+    path = course.notebook("source", ONE)
+    source = json.loads(path.read_bytes())
+    cell(source, "test_softmax")["metadata"]["nbgrader"]["points"] = 10
+    source["cells"] += _homework("x = 1")["cells"]
+    path.write_text(json.dumps(source))
+    nbgrader(course.root, "generate_assignment", ONE, "--force")
+    assert grade(course).awaiting == 1
+    assert scores(course)["ann"] == full_marks(course) | {"test_softmax": 10, "test_x": None}
+
+
+def test_lost_cases_stop_grading_until_they_are_drawn_again(course):
+    hand_in(course, "ann", solved(course, "ann"))
+    (course.scheme(ONE) / "graded" / "softmax.cases").unlink()
+    with pytest.raises(UserError, match="cases of softmax are gone"):
+        grade(course)
+    editing.release(course, ONE)
+    assert "softmax" in Scheme(course.scheme(ONE)).exercises

@@ -19,7 +19,7 @@ def address(course, tmp_path):
     env = {**os.environ, "JUPYTER_CONFIG_DIR": str(tmp_path), "JUPYTER_RUNTIME_DIR": str(tmp_path)}
     options = {"cwd": course.root, "env": env, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **options) as server:
-        found = (re.search(r"(http://127\.0\.0\.1:\d+)\S*(\?token=\w+)", x) for x in server.stderr)
+        found = (re.search(r"(http://127\.0\.0\.1:\d+)\S*\?token=(\w+)", x) for x in server.stderr)
         try:
             match = next(filter(None, found))
             threading.Thread(target=server.stderr.read, daemon=True).start()
@@ -36,9 +36,13 @@ def test_grading_and_marking(course, address, page, tmp_path):
     work["cells"].append(new_cell(SCRIPT, "markdown"))
     hand_in(course, "ann", work, TWO)
     site, token = address
+    page.set_default_timeout(30_000)
     page.route(lambda url: not url.startswith(site), lambda route: route.abort())
 
-    page.goto(f"{site}/formgrader/manage_submissions/{TWO}{token}")
+    page.goto(f"{site}/login")
+    page.fill("#password_input", token)
+    page.click("#login_submit")
+    page.goto(f"{site}/formgrader/manage_submissions/{TWO}")
     page.locator("td.autograde a").click()
     page.get_by_text("Successfully autograded").wait_for()
     page.goto(f"{site}/formgrader/gradebook/{TWO}/{TWO}")
@@ -60,8 +64,7 @@ def test_grading_and_marking(course, address, page, tmp_path):
             page.locator(field).blur()
     panel.scroll_into_view_if_needed()
     page.screenshot(path=tmp_path / "written.png")
-    page.locator("#test_word_log_scores").evaluate("x => x.scrollIntoView({block: 'center'})")
-    page.screenshot(path=tmp_path / "exercise.png")
+    assert "✗ word_log_scores" in page.inner_text("body")
 
     with gradebook(course) as book:
         submission = book.find_submission_notebook(TWO, TWO, "ann")

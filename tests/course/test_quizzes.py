@@ -89,7 +89,7 @@ def test_written_answers_are_found_and_the_rubric_stays_private(course):
     text = "Every step needs Z."
     stripped = solved(course, "stripped", TWO, **{WRITTEN: text})
     for one in stripped["cells"]:
-        one.update(id="", metadata={})
+        one.update(id="", metadata={"nbgrader": None})
     below = solved(course, "below", TWO)
     below["cells"].insert(
         below["cells"].index(cell(below, WRITTEN)) + 1, new_cell(text, "markdown")

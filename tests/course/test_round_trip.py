@@ -10,6 +10,7 @@ import nbformat
 import pytest
 
 from partition_grader import catalog
+from partition_grader.course.scheme import Scheme
 from partition_grader.hidden import hidden_test
 from partition_grader.worked import run_program, worked_program
 from tests.course.helpers import (
@@ -49,8 +50,6 @@ def test_the_release_is_the_students_copy(course, lesson):
 def test_graded_cases_differ_from_those_given_out(course):
     def arguments(suite):
         return repr([case.args for case in suite.cases])
-
-    from partition_grader.course.scheme import Scheme
 
     assert arguments(key(course, "softmax")) != arguments(
         Scheme(course.scheme(ONE)).practice("softmax")

@@ -12,6 +12,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from partition_grader import catalog
 from partition_grader.authoring.build import copy_helper, save_practice
 from partition_grader.authoring.notebooks import as_text, student_notebook
 from partition_grader.authoring.verify import problems
@@ -51,11 +52,15 @@ def release(
         with _undone_on_error(scheme.folder, path):
             for item in items.values():
                 freezing.save_item(scheme, item.name, item.graded, item.practice, item.digest)
-            _give_practice(scheme, notebook, path.parent, renew=bool(items))
+            drawn = _draw_missing(course, lesson, notebook)
+            _give_practice(scheme, notebook, path.parent, renew=bool(items or drawn))
             if (text := as_text(notebook)) != before:
                 write_text(path, text)
             generate(course, lesson, discard_marks)
-    total = sum(task.points for task in Scheme(scheme.folder).tasks)
+    tasks = Scheme(scheme.folder).tasks
+    if by_hand := [task.cell for task in tasks if task.graded is None]:
+        print(f"These cells have no spec, so they wait for a manual mark: {', '.join(by_hand)}.")
+    total = sum(task.points for task in tasks)
     print(f"Released {lesson}, worth {total:g} points, to {course.folder('release', lesson)}.")
     return True
 
@@ -117,6 +122,17 @@ def _verify(
                 print(textwrap.indent(problem, "    "))
             sound &= not found
     return sound
+
+
+def _draw_missing(course: Course, lesson: str, notebook: NotebookNode) -> list[str]:
+    """Cases for a public item that was copied in from another lesson, or whose file is lost."""
+    scheme = Scheme(course.scheme(lesson))
+    public = {name for x in catalog.lessons() for name in x.exercises + x.questions}
+    names = [task_name(cell) for cell in notebook.cells if points(cell) is not None]
+    missing = [name for name in names if name in public and not scheme.graded_path(name).exists()]
+    for name in missing:
+        freezing.freeze_public(scheme.folder, name, freezing.seed(course, lesson, name))
+    return missing
 
 
 def _give_practice(scheme: Scheme, notebook: NotebookNode, folder: Path, renew: bool) -> None:

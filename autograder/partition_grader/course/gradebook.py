@@ -40,7 +40,7 @@ class Ledger:
 
     def __init__(self, gradebook: api.Gradebook, course: Course, scheme: Scheme) -> None:
         self.course, self.db = course, gradebook.db
-        lesson = scheme.lesson
+        self.lesson = lesson = scheme.lesson
         try:
             notebook = gradebook.find_notebook(lesson, lesson)
         except api.MissingEntry:

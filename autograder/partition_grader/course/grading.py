@@ -1,7 +1,6 @@
 """What `partition-lab grade` does."""
 
 import importlib.machinery
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -12,7 +11,7 @@ from partition_grader.course.files import only_writer
 from partition_grader.course.finding import fingerprint
 from partition_grader.course.ids import read_roster
 from partition_grader.course.layout import Course
-from partition_grader.course.pool import Job, Pool
+from partition_grader.course.pool import Job, Pool, cores
 from partition_grader.course.results import Result
 from partition_grader.course.scheme import Scheme
 from partition_grader.errors import UserError
@@ -38,14 +37,14 @@ def grade(
 ) -> list[Summary]:
     confined = must_confine(course, unconfined)
     roster = read_roster(course.roster)
-    schemes = {lesson: Scheme(course.scheme(lesson)) for lesson in lessons}
     summaries = {lesson: Summary(lesson) for lesson in lessons}
-    students = {lesson: _students(course, lesson) for lesson in lessons}
+    students = {lesson: _students(course, summaries[lesson]) for lesson in lessons}
+    schemes = {lesson: Scheme(course.scheme(lesson)) for lesson in lessons if students[lesson]}
     everything = [make_job(course, lesson, s) for lesson in lessons for s in students[lesson]]
     for scheme in schemes.values():
         _ = scheme.tasks  # a damaged scheme stops the run, before it can spoil every result
 
-    with only_writer(course.private), Pool(jobs or _cores(), confined, private(course)) as pool:
+    with only_writer(course.private), Pool(jobs or cores(), confined, private(course)) as pool:
         done = []
         for job in everything:
             if force or _is_due(course, job, schemes[job.lesson]):
@@ -73,9 +72,10 @@ def grade(
                 progress(total - pool.waiting, total)
             for lesson, ledger in ledgers.items():
                 ledger.apply_late_penalties(set(students[lesson]))
-                renew_id_flags(course, ledger, lesson, roster)
+                found = results.read_all(course, lesson)
+                renew_id_flags(course, ledger, found, roster)
                 summaries[lesson].awaiting = len(ledger.awaiting())
-                summaries[lesson].attention = _unsettled(course, lesson, ledger.unmarked())
+                summaries[lesson].attention |= _unsettled(found, ledger.unmarked())
     return list(summaries.values())
 
 
@@ -107,9 +107,13 @@ def make_job(course: Course, lesson: str, student: str) -> Job:
     return Job(lesson, student, course.folder("submitted", lesson, student), course.scheme(lesson))
 
 
-def _students(course: Course, lesson: str) -> list[str]:
+def _students(course: Course, summary: Summary) -> list[str]:
     excluded = course.setting("student_id_exclude", "").split(",")
-    return [student for student in course.students(lesson) if student not in excluded]
+    students = [student for student in course.students(summary.lesson) if student not in excluded]
+    for student in students:
+        if student.encode(errors="replace").decode() != student:
+            summary.attention[student] = ["Not graded: its folder's name is not UTF-8. Rename it."]
+    return [student for student in students if student not in summary.attention]
 
 
 def _is_due(course: Course, job: Job, scheme: Scheme) -> bool:
@@ -133,16 +137,11 @@ def _is_installed(module: str) -> bool:
     return True
 
 
-def _unsettled(course: Course, lesson: str, unmarked: dict[str, set[str]]) -> dict[str, list[str]]:
+def _unsettled(found: dict[str, Result], unmarked: dict[str, set[str]]) -> dict[str, list[str]]:
     """Who needs attention, but for those whose held cells have all been marked by hand."""
 
     def reasons(student: str, result: Result) -> list[str]:
         settled = result.held and unmarked.get(student, set()).isdisjoint(result.held)
         return result.id_flags if settled else result.attention
 
-    found = results.read_all(course, lesson).items()
-    return {student: why for student, result in found if (why := reasons(student, result))}
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return {student: why for student, result in found.items() if (why := reasons(student, result))}

@@ -64,12 +64,15 @@ def _added(
     place = {cell["source"].strip(): index for index, cell in enumerate(scheme.cells)}
     slots = {grade_id(cell): index for index, cell in enumerate(scheme.cells)}
     place |= {source.strip(): slots[slot] for slot, source in code.items()}
+    tests = {grade_id(cell) for cell in scheme.cells if nbgrader_metadata(cell).get("locked")}
     added: dict[int, list[dict[str, Any]]] = defaultdict(list)
     after, count = -1, 0
     for cell in cells:
         source = cell["source"].strip()
         if source in place:
             after = place[source]
+        elif (name := grade_id(cell) or cell.get("id")) in tests:
+            after = slots[str(name)]  # as in nbgrader, an edited test gives way to the released one
         elif source and not _is_part_of(written, source) and count < MAX_ADDED:
             count += 1
             is_code = cell["cell_type"] == "code"

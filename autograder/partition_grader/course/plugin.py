@@ -67,6 +67,7 @@ class Autograde(NotebookExporter):
                 notebooks, own = self.parent.assignments[found[folder]], f"{lesson}.ipynb"
                 if all(Path(path).name != own for path in notebooks):
                     notebooks.append(str(Path(found[folder], own)))
+        self.found = {lesson: results.read_all(self.course, lesson) for lesson in self.schemes}
         if self.schemes:
             try:  # now, before nbgrader removes any earlier result
                 self.confined = must_confine(self.course)
@@ -93,8 +94,9 @@ class Autograde(NotebookExporter):
             ledger = Ledger(gradebook, course, scheme)
             record(course, ledger, [graded])
             ledger.apply_late_penalties({student})
-            renew_id_flags(course, ledger, lesson, self.roster)
-        for reason in (results.read(course, lesson, student) or graded.result).attention:
+            self.found[lesson][student] = graded.result
+            renew_id_flags(course, ledger, self.found[lesson], self.roster)
+        for reason in graded.result.attention:
             self.log.warning("%s needs attention: %s", student, reason)
 
 

@@ -48,6 +48,10 @@ class Graded:
     marked: str  # the notebook for autograded/
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def grade_job(job: Job, scheme: Scheme, launcher: Launcher) -> Graded:
     result, work = grade_folder(job.folder, scheme, launcher)
     return Graded(job, result, marked_copy(work.notebook if work else None, scheme, result))

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import replace
 
 from partition_grader.course.results import Item, Result
-from partition_grader.course.scheme import Notebook, Scheme, Task, grade_id
+from partition_grader.course.scheme import Notebook, Scheme, Task, grade_id, nbgrader_metadata
 from partition_grader.marking import Mark, mark_finally, variant_shown, written_answer
 from partition_grader.questions import Key
 from partition_lab.engine.calls import Answers, Reply
@@ -63,10 +63,10 @@ def written_text(notebook: Notebook, scheme: Scheme, task: Task) -> str:
     """What the student wrote for a task that is marked by hand."""
     if task.graded is None:
         return "\n\n".join(c["source"] for c in notebook["cells"] if grade_id(c) == task.cell)
-    # Where the question and its check still stand, the lesson's other cells are no answer.
+    # The lesson's own text is no answer, wherever it has been moved to.
     marks = (f"`{task.name}`", f'"{task.name}"')
     cells = [
-        cell
+        {**cell, "metadata": {"nbgrader": nbgrader_metadata(cell)}}
         for cell in notebook["cells"]
         if cell["source"].strip() not in scheme.texts or any(m in cell["source"] for m in marks)
     ]

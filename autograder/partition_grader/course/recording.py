@@ -47,9 +47,10 @@ def record(course: Course, ledger: Ledger, batch: Sequence[Graded]) -> None:
         results.write(course, job.lesson, job.student, graded.result)
 
 
-def renew_id_flags(course: Course, ledger: Ledger, lesson: str, roster: Roster | None) -> None:
+def renew_id_flags(
+    course: Course, ledger: Ledger, found: dict[str, Result], roster: Roster | None
+) -> None:
     """These depend on the whole class and on the roster, so they change with no regrade."""
-    found = results.read_all(course, lesson)
     flags = id_flags({student: result.typed_id for student, result in found.items()}, roster)
     stale = {student: r for student, r in found.items() if r.id_flags != flags[student]}
     for student, result in stale.items():
@@ -58,7 +59,7 @@ def renew_id_flags(course: Course, ledger: Ledger, lesson: str, roster: Roster |
         ledger.flag(student, bool(result.attention))
     ledger.commit()
     for student, result in stale.items():
-        results.write(course, lesson, student, result)
+        results.write(course, ledger.lesson, student, result)
 
 
 def _changed(before: Result | None, now: Result) -> set[str]:

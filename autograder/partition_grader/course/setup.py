@@ -10,6 +10,7 @@ from partition_grader.catalog import Lesson
 from partition_grader.course import freezing
 from partition_grader.course.files import only_writer, write_text
 from partition_grader.course.layout import CONFIG, Course
+from partition_grader.course.pool import cores
 from partition_grader.course.scheme import Scheme
 from partition_grader.errors import UserError
 from partition_grader.reading import read_notebook
@@ -34,7 +35,7 @@ def init(folder: Path, lessons: Sequence[Lesson], say: Callable[[str], None] = p
     course = Course.configured(folder)
     freezing.make_secret(course)
     spawn = multiprocessing.get_context("spawn")
-    with only_writer(course.private), ProcessPoolExecutor(mp_context=spawn) as pool:
+    with only_writer(course.private), ProcessPoolExecutor(min(cores(), 8), spawn) as pool:
         try:
             drawn = {
                 lesson: [pool.submit(freezing.freeze_public, *a) for a in _to_draw(course, lesson)]
