@@ -61,6 +61,21 @@ def test_only_new_work_is_graded_and_manual_marks_stay(course):
     assert grade(course, TWO).graded == 1
 
 
+def test_every_lesson_in_one_run_for_the_students_of_the_course(course):
+    for student in "ann", "bob":
+        for lesson in ONE, TWO:
+            hand_in(course, student, solved(course, student, lesson), lesson)
+    course.config.CourseDirectory.student_id_exclude = "bob"
+    assert [s.graded for s in grading.grade(course, course.lessons, jobs=1)] == [1, 1]
+    assert scores(course) == {"ann": full_marks(course)}
+    assert scores(course, TWO) == {"ann": full_marks(course, TWO) | {WRITTEN: 0}}
+
+    course.config.CourseDirectory.student_id_exclude = ""
+    course.config.Autograde.create_student = False
+    assert "Not in the gradebook" in grade(course).attention["bob"][0]
+    assert set(scores(course)) == {"ann"}
+
+
 def test_attention_ends_when_its_cause_does(course, tmp_path, monkeypatch):
     uses = "def normalize(s):\n    import just_installed\n    return s / s.sum()"
     hand_in(course, "ann", solved(course, "ann", normalize=uses))

@@ -62,14 +62,13 @@ class Ledger:
             ]
             for n in notebook.assignment.notebooks
         }
-        self.known = set(self.db.scalars(select(STUDENT.c.id)))
         rows = select(SUBMISSION.c.student_id, SUBMISSION.c.id, NOTEBOOK.c.id).where(
             NOTEBOOK.c.assignment_id == SUBMISSION.c.id, NOTEBOOK.c.notebook_id == self.notebook_id
         )
         self.submissions = {student: (one, two) for student, one, two in self.db.execute(rows)}
 
     def admits(self, student: str) -> bool:
-        return student in self.known or self.course.config.Autograde.get("create_student", True)
+        return self.course.config.Autograde.get("create_student", True) or self._knows(student)
 
     def record(
         self, student: str, result: Result, time: datetime | None, changed: Collection[str]
@@ -127,6 +126,9 @@ class Ledger:
     def commit(self) -> None:
         self.db.commit()
 
+    def _knows(self, student: str) -> bool:
+        return self.db.scalar(select(STUDENT.c.id).where(STUDENT.c.id == student)) is not None
+
     def _grades(self, notebook: str) -> Any:
         mine = api.Grade.cell_id.in_(self.cells.values()), api.Grade.notebook_id == notebook
         return self.db.execute(select(api.Grade.score.label("score")).where(*mine))
@@ -155,9 +157,8 @@ class Ledger:
         return penalties.plugin_inst
 
     def _add_submission(self, student: str) -> None:
-        if student not in self.known:
+        if not self._knows(student):
             self.db.execute(insert(STUDENT), {"id": student})
-            self.known.add(student)
         submission = api.new_uuid()
         row = {"id": submission, "assignment_id": self.assignment_id, "student_id": student}
         self.db.execute(insert(SUBMISSION), row)
