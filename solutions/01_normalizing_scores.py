@@ -39,7 +39,7 @@ from partition_lab.plots import figure
 #
 # Notice what this does. A score is *local*: you get it by looking at one outcome. A probability is
 # *global*: raise the score of rain, and sun becomes less likely though its own score never moved.
-# Try it by hand.
+# For the questions below, replace the `...` with a number, or with the arithmetic for it.
 
 # %% question="q_three_z"
 
@@ -88,9 +88,9 @@ ax.legend()
 # ## Log-scores
 #
 # A neural network's output can be any real number, so most models produce a **log-score**
-# $a(x) = \log \tilde p(x)$, also called a *logit*. Physicists use its negative, the *energy*
-# $E(x) = -a(x)$. Then $\tilde p(x) = e^{a(x)}$ is never negative, a log-score of $-\infty$ rules an
-# outcome out, and
+# $a(x) = \log \tilde p(x)$, also called a *logit*. (Every log in these lessons is natural, like
+# `np.log`.) Physicists use its negative, the *energy* $E(x) = -a(x)$. Then $\tilde p(x) = e^{a(x)}$
+# is never negative, a log-score of $-\infty$ rules an outcome out, and
 #
 # $$\log Z = \log \sum_x e^{a(x)}, \qquad p(x) = \frac{e^{a(x)}}{Z}.$$
 #
@@ -106,7 +106,7 @@ for a in ([1.0, 2.0], [1000.0, 1001.0], [-1000.0, -999.0]):
 
 # %% [markdown]
 # A float64 overflows past about $e^{709}$ and rounds to zero below about $e^{-745}$, and the
-# log-score of a whole image or sentence is easily in the thousands. The answers themselves are
+# log-score of a whole image or document is easily in the thousands. The answers themselves are
 # ordinary numbers; only the step in the middle is out of range.
 #
 # So move the middle. For any number $m$, a factor $e^m$ comes out of every term:
@@ -115,8 +115,8 @@ for a in ([1.0, 2.0], [1000.0, 1001.0], [-1000.0, -999.0]):
 # \quad\Longrightarrow\quad
 # \log Z = m + \log \sum_x e^{a(x) - m}.$$
 #
-# By hand, for the log-scores 1000 and 1001 with $m = 1001$: the shifted terms are $e^{-1} = 0.368$
-# and $e^0 = 1$, so $\log Z = 1001 + \log 1.368 = 1001.313$.
+# We take the largest log-score for $m$. By hand, for 1000 and 1001, the shifted terms are
+# $e^{-1} = 0.368$ and $e^0 = 1$, so $\log Z = 1001 + \log 1.368 = 1001.313$.
 
 # %% question="q_safe_shift"
 
@@ -191,9 +191,9 @@ for ax, (title, log_scores) in zip(axes, versions.items(), strict=True):
 axes[0].set(ylabel="probability")
 
 # %% [markdown]
-# Adding to every log-score changes $Z$ and nothing else. Multiplying them does change the
-# distribution: it sharpens it, as cooling does in physics. Dividing log-scores by a *temperature*
-# is the same move in reverse.
+# Adding one number to every log-score changes $Z$ and leaves the probabilities alone. Multiplying
+# does change them: a factor above 1 sharpens the distribution, and one between 0 and 1 flattens it.
+# Physicists call one over that factor the *temperature*.
 #
 # ## When $Z$ is an integral
 #
@@ -250,15 +250,16 @@ for label, (p_tilde, style) in curves.items():
     left.plot(near, p_tilde(near), style, linewidth=2, label=label)
     right.plot(limits, areas, style, linewidth=2, label=f"{label}: {areas[-1]:.3f}")
 left.set(xlabel="x", ylabel="score", title="Three curves")
-right.set(xscale="log", xlabel="L", ylabel="area from -L to L", title="Only two have a Z")
+right.set(xscale="log", xlabel="L", ylabel="area from -L to L", title="Does the area settle?")
 left.legend()
 right.legend(title="area at L = 10,000")
 
 # %% [markdown]
 # The first two settle, at $\sqrt{2\pi} = 2.507$ and $\pi = 3.142$. The third gains about as much
 # for every tenfold widening and never stops. Its integral **diverges**: there is no $Z$, and so no
-# distribution. On any one grid you would still have got a sensible-looking number, which is why it
-# pays to widen the range and see whether the answer moves.
+# distribution. Its tails fall too slowly: far out, $1/|x|^k$ has a finite area only if $k > 1$. On
+# any one grid you would still have got a sensible-looking number, which is why it pays to widen the
+# range and see whether the answer moves.
 
 # %% question="q_finite_z"
 
@@ -270,5 +271,5 @@ right.legend(title="area at L = 10,000")
 # - Work with log-scores, and take out the largest before you exponentiate.
 # - $Z$ has to be finite, and for a density that is something to check.
 #
-# All of this was cheap because there were few outcomes. A grid of 100 points an axis has $100^{10}$
-# points in ten dimensions. The next lesson measures what $Z$ costs when there are many.
+# All of this was cheap because there were few outcomes. A grid of 100 points along each axis has
+# $100^{10}$ points in ten dimensions. The next lesson measures what $Z$ costs when there are many.

@@ -35,13 +35,14 @@ def sigmoid(x):
 # ## Why we need the number
 #
 # A model gives each state a score $\tilde p(x)$, and $p(x) = \tilde p(x) / Z$, where $Z$ is the sum
-# of all the scores. Its mean log-likelihood on some held-out data is
+# of all the scores. Its mean log-likelihood on *held-out* data, which it was not trained on, is
 #
 # $$\text{mean of } \log \tilde p(x) \; - \; \log Z.$$
 #
-# Logs are natural logs here, and their unit is the *nat*. The first term is easy. It is also
-# meaningless alone, since a model can double all its scores and stay the same model. To compare two
-# models we need at least the *ratio* of their $Z$s, and every method below estimates such a ratio.
+# Logs are natural logs here, and their unit is the *nat*. The first term, the mean *log-score*, is
+# easy. It is also meaningless alone, since a model can double all its scores and stay the same
+# model. To compare two models we need at least the *ratio* of their $Z$s, and every method below
+# estimates such a ratio.
 
 # %% question="q_which_model_wins"
 
@@ -68,9 +69,9 @@ def sigmoid(x):
 # | target score $\tilde p_1$ | 3 | 9 | $Z_1 = 12$ |
 # | weight $w$ | 1 | 9 | |
 #
-# From one sample, $\hat Z_1$ is 4 three times in four, and 36 otherwise. Its mean is
-# $\frac34 \cdot 4 + \frac14 \cdot 36 = 12$: the estimate is **unbiased**. But we report logs, and
-# $\frac34 \log 4 + \frac14 \log 36 = 1.94$, while $\log 12 = 2.48$.
+# From one sample, $\hat Z_1$ is 4 if we draw A, which has the chance $\frac34$, and 36 if we draw
+# B. Its mean is $\frac34 \cdot 4 + \frac14 \cdot 36 = 12$: the estimate is **unbiased**. But we
+# report logs, and $\frac34 \log 4 + \frac14 \log 36 = 1.94$, while $\log 12 = 2.48$.
 #
 # That is no accident. The log is concave, so it takes more from a low estimate than it gives to a
 # high one. This is Jensen's inequality:
@@ -139,9 +140,9 @@ def effective_sample_size(log_w):
 
 
 # %% [markdown]
-# Now take $d$ independent copies of our two-state case. A state with $j$ Bs has the weight $9^j$,
-# and we know the truth, $Z_1 = 12^d$. Your functions estimate it 200 times for each $d$, from 1,000
-# samples each time.
+# Now take $d$ independent copies of our two-state case, so that a state is a string of $d$ letters.
+# One with $j$ Bs has the weight $9^j$, and we know the truth, $Z_1 = 12^d$. Your functions estimate
+# it 200 times for each $d$, from 1,000 samples each time.
 
 # %% demo="estimate_log_z effective_sample_size"
 rng, sizes = np.random.default_rng(0), [1, 2, 5, 10, 15, 20, 30, 40]
@@ -163,10 +164,10 @@ right.set(
 )
 
 # %% [markdown]
-# At $d = 40$ $\hat Z$ is still unbiased, yet typically too low by a factor of a thousand or more.
-# The target's usual states have about 30 Bs, and the base's about 10. The mean is made up by
-# enormous weights that almost never turn up. A small mismatch in each dimension multiplies into a
-# hopeless one.
+# With 40 copies the estimate of $Z$ is still unbiased, yet typically too low by a factor of a
+# thousand or more. The target's usual states have about 30 Bs, and the base's about 10. What keeps
+# the mean right is a few enormous weights, which almost never turn up. A small mismatch in each
+# dimension multiplies into a hopeless one.
 #
 # A low ESS is a sound warning. A high one is no guarantee, since it knows only the weights you saw.
 #
@@ -200,8 +201,8 @@ right.set(
 #
 # Make exactly `n_updates` updates (at least one), and return the log of the last $r$. The two sets
 # of samples may differ in size. Use the update above even then: some texts weigh each side by its
-# size, and we do not. For the last half point, cope with logs as large as $\pm 5{,}000$, even when
-# the guess is far off.
+# size, and we do not. For full marks, cope with logs as large as $\pm 5{,}000$, even when the guess
+# is far off.
 
 
 # %% exercise="bridge_log_ratio"
@@ -224,27 +225,35 @@ def bridge_log_ratio(log_w0, log_w1, log_r, n_updates):
 
 
 # %% demo="estimate_log_z bridge_log_ratio"
-rng, sizes = np.random.default_rng(0), [5, 10, 20, 30, 40, 60, 80, 120]
-plain, bridged = np.zeros((2, len(sizes), 40))
+rng, sizes = np.random.default_rng(0), [5, 10, 20, 30, 40, 60]
+errors = np.zeros((len(sizes), 40, 21))  # size, try, updates so far
 for i, d in enumerate(sizes):
     for j in range(40):
         log_w0 = np.log(9) * rng.binomial(d, 1 / 4, 1000)
         log_w1 = np.log(9) * rng.binomial(d, 3 / 4, 500)
-        guess = estimate_log_z(log_w0, 0.0)
-        plain[i, j] = guess - d * np.log(3)
-        bridged[i, j] = bridge_log_ratio(log_w0[:500], log_w1, guess, 20) - d * np.log(3)
+        log_r = [estimate_log_z(log_w0, 0.0)]  # importance sampling gives the first guess
+        for _ in range(20):
+            log_r.append(bridge_log_ratio(log_w0[:500], log_w1, log_r[-1], 1))
+        errors[i, j] = np.array(log_r) - d * np.log(3)
 
-fig, ax = figure()
-ax.plot(sizes, np.median(np.abs(plain), axis=1), "o-", label="importance sampling")
-ax.plot(sizes, np.median(np.abs(bridged), axis=1), "s--", label="bridge sampling")
-ax.set(yscale="log", xlabel="copies d", ylabel="median size of error (nats)")
-ax.set_title("1,000 samples for each method")
-ax.legend()
+fig, (left, right) = figure(1, 2)
+left.plot(sizes, np.median(np.abs(errors[..., 0]), axis=1), "o-", label="importance sampling")
+left.plot(sizes, np.median(np.abs(errors[..., -1]), axis=1), "s--", label="bridge, 20 updates")
+left.set(yscale="log", xlabel="copies d", ylabel="median size of error (nats)")
+left.set_title("1,000 samples for each method")
+left.legend()
+for d, style in [(20, "k-"), (60, "C2^:")]:
+    right.plot(np.median(errors[sizes.index(d)], axis=0), style, label=f"d = {d}")
+right.set(xticks=range(0, 21, 5), xlabel="updates", ylabel="median error (nats)")
+right.set_title("Does the bridge settle?")
+right.legend(loc="lower right")
 
 # %% [markdown]
-# At $d = 20$ or 30 the bridge is several times as accurate, for the same number of samples. Further
-# on it fails too, because neither side's samples reach the middle. And we had exact samples of the
-# target here, which a real model does not hand out.
+# At $d = 20$ or 30 the bridge is about ten times as accurate, for the same number of samples. By
+# $d = 60$, neither side's samples reach the middle. Then each update overshoots, and $r$ swings
+# between too low and too high. Most of the error on the left is that swing, but even the value
+# between the swings rests on a few extreme samples. And we had exact samples of the target here,
+# which a real model does not hand out.
 
 # %% question="q_bridge_needs"
 
@@ -261,10 +270,11 @@ ax.legend()
 # Each of the $K$ **links** joins near neighbours, and there importance sampling works well.
 #
 # Our target will be a **restricted Boltzmann machine** (RBM). It has visible units $v$ and hidden
-# units $h$, each 0 or 1, and gives a state the log-score $v \cdot b + h \cdot c + v W h$. Our base
-# has the same units and the log-score $v \cdot b_0$. So its visible units are independent, each on
-# with probability $\sigma(b_{0,i})$, where $\sigma$ is the sigmoid, and its hidden units are fair
-# coins. The path blends the two log-scores:
+# units $h$, each 0 or 1, and gives a state the log-score $v \cdot b + h \cdot c + v W h$. The
+# vectors $b$ and $c$ are the units' *biases*, and the matrix $W$ couples the two layers. Our base
+# has the same units, but only visible biases $b_0$, and the log-score $v \cdot b_0$. So its visible
+# units are independent, each on with probability $\sigma(b_{0,i})$, where $\sigma$ is the sigmoid,
+# and its hidden units are fair coins. The path blends the two log-scores:
 #
 # $$\log \tilde p_\beta(v, h) = (1 - \beta)\, v \cdot b_0 +
 # \beta\, (v \cdot b + h \cdot c + v W h).$$
@@ -338,28 +348,35 @@ def tempered_step(v, W, b, c, b0, beta, rng):
 # %% [markdown]
 # Here is a path to look at. The target is an RBM with 16 hidden units, trained on 8 × 8 handwritten
 # digits (by E. Alpaydin and C. Kaynak; UCI Machine Learning Repository, CC BY 4.0). The base knows
-# only how often each pixel is on. Each row follows one sample, as your steps carry it along.
+# only how often each pixel is on. Your steps carry 100 samples along the path, and each row of
+# pictures follows one of them.
 
-# %% demo="tempered_step"
+# %% demo="tempered_log_score tempered_step"
 from partition_lab.plots import tiles
 
 models, rng = shipped("three_trainers"), np.random.default_rng(0)
 W, b, c = (models[name][1, 0] for name in "Wbc")
-v, frames = np.zeros((5, 64)), []
-for k in range(1001):
-    v = np.asarray(tempered_step(v, W, b, c, models["b0"], k / 1000, rng), float)
+v, frames, b0 = np.zeros((100, 64)), [], models["b0"]
+for k in range(501):
+    v = np.asarray(tempered_step(v, W, b, c, b0, k / 500, rng), float)
     if k % 100 == 0:
         frames.append(v.copy())
+real, *scores = (np.mean(tempered_log_score(x, W, b, c, b0, 1.0)) for x in [digits(), *frames])
 
-fig, ax = figure(figsize=(7, 3.6))
-title = r"From $\beta = 0$ on the left to $\beta = 1$ on the right, in tenths"
-tiles(ax, np.stack(frames, axis=1).reshape(-1, 64), (8, 8), columns=11, title=title)
+fig, (left, right) = figure(1, 2)
+title = r"$\beta$ = 0, 0.2, ..., 1, from left to right"
+tiles(left, np.stack(frames, axis=1)[:4].reshape(-1, 64), (8, 8), columns=6, title=title)
+right.plot(np.linspace(0, 1, 6), scores, "o-", label="your samples")
+right.axhline(real, color="black", linestyle=":", label="real digits")
+right.set(xlabel=r"$\beta$", ylabel="mean log-score under the target", title="Nearing the target")
+right.legend(loc="lower right")
 
 # %% [markdown]
 # ## Annealed importance sampling
 #
-# The change is gradual, but along the path the stray pixels tend to gather into strokes. AIS makes
-# the same journey and keeps account on the way. One **run** goes like this:
+# The pictures change only gradually, but by the target's own score the samples climb all the way
+# from scattered pixels to about the level of real digits. AIS makes the same journey and keeps
+# account on the way. One **run** goes like this:
 #
 # 1. Draw $v$ from the base, and set $\log w = 0$.
 # 2. For $k = 1, \dots, K$:
@@ -437,7 +454,7 @@ def ais(W, b, c, b0, betas, n_runs, rng):
 # - **The Ising model** has spins $s_i = \pm 1$ on a grid whose edges wrap round, and the log-score
 #   $J \sum s_i s_j$ over pairs of neighbours. We take grids of 8 × 8 and 16 × 16, at the critical
 #   coupling $J = 0.4407$, where patches of every size form and Gibbs steps are slow to change them.
-# The larger   has $2^{256}$ states, yet Kaufman found a closed form for $Z$ in 1949.
+#   The larger has $2^{256}$ states, yet Kaufman found a closed form for $Z$ in 1949.
 #
 # Your `ais` serves for both. Colour the grid like a chessboard, and every pair of neighbours has a
 # black square and a white one. So it is an RBM, with black visible and white hidden. Writing
@@ -475,7 +492,8 @@ right.legend()
 # Mind the left-hand scale, which is logarithmic beyond 1. With one link, the estimate for the large
 # grid is some 10 nats too low. With 1,000 links all three are typically within a few tenths of a
 # nat, or better, and you have measured a sum of $2^{256}$ terms by looking at 100,000 states. The
-# larger the model, the more links it takes before the ESS climbs.
+# printed ± is the standard error that the ESS implies. Here, the larger the grid, the more links it
+# takes before the ESS climbs.
 #
 # The large errors are nearly all on the low side, and that is a rule. Since $\hat Z$ is positive
 # and unbiased, it can be $e^t$ times too high with a chance of at most $e^{-t}$ (Markov's
@@ -563,4 +581,5 @@ axes[0].legend()
 # - A low effective sample size is a warning. A high one is no proof.
 # - Bridge sampling meets the target halfway, if you can sample from both ends.
 # - AIS needs samples of the base alone: weigh, then move, along a path of short links. Add links
-#   until the estimate stops rising, and test your code where the answer is known.
+#   until the estimate stops rising and the ESS is high, and test your code where the answer is
+#   known.

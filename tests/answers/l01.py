@@ -59,10 +59,12 @@ RIGHT = {
         log_partition_by_loop,
         lambda x: scipy.special.logsumexp(x, axis=-1),
         lambda x: np.logaddexp.reduce(x, axis=-1),
+        lambda x: np.apply_along_axis(scipy.special.logsumexp, -1, x),
     ],
     "softmax": [
         softmax_with_decimals,
         softmax_in_a_copy,
+        lambda x: np.exp(x.T - np.logaddexp.reduce(x.T)).T.tolist(),
         lambda x: np.exp(x - np.logaddexp.reduce(x, axis=-1, keepdims=True)),
         lambda x: scipy.special.softmax(x, axis=-1),
     ],
@@ -70,5 +72,6 @@ RIGHT = {
         integrate_by_loop,
         integrate_by_point_weights,
         lambda x, p: scipy.integrate.trapezoid(p, x),
+        lambda x, p: np.convolve(np.diff(x), [0.5, 0.5]) @ p,
     ],
 }

@@ -98,6 +98,14 @@ def slow_step_by_loop(v, W, b, c, b0, beta, rng):
     return rows
 
 
+def slow_step_by_choice(v, W, b, c, b0, beta, rng):
+    out = []
+    for row in v:
+        h = [rng.choice(2, p=[1 - p, p]) for p in expit(beta * (c + row @ W))]
+        out.append([rng.binomial(1, p) for p in expit((1 - beta) * b0 + beta * (b + W @ h))])
+    return out
+
+
 def _log_z(log_w, b0, c):
     return np.log(2 ** len(c) * np.prod(1 + np.exp(b0)) * np.mean(np.exp(log_w)))
 
@@ -150,7 +158,12 @@ RIGHT = {
     "effective_sample_size": [ess_by_loop, ess_in_logs, ess_from_variance],
     "bridge_log_ratio": [bridge_with_decimals, bridge_as_a_correction, bridge_by_recursion],
     "tempered_log_score": [score_by_enumeration, score_naively, score_by_sigmoid],
-    "tempered_step": [step_with_binomials, step_with_logistic_noise, slow_step_by_loop],
+    "tempered_step": [
+        step_with_binomials,
+        step_with_logistic_noise,
+        slow_step_by_loop,
+        slow_step_by_choice,
+    ],
     "ais": [
         ais_with_no_last_move,
         ais_that_starts_with_a_step_at_zero,

@@ -61,5 +61,86 @@ SPEC = Exercise(
             )
             for epsilon in EPSILONS
         ),
+        *(
+            Mistake(
+                "shift not lined up",
+                function,
+                "One row works, but with more axes the shifts do not line up with their rows. "
+                "What shape must they have for the subtraction?",
+            )
+            for function in (
+                lambda x: x.max(-1) + log_sum(x - x.max(-1)),
+                lambda x: x.max(-1) + log_sum(x - (x.max(-1)[:, None] if x.ndim > 1 else x.max())),
+            )
+        ),
+        *(
+            Mistake(
+                "axis kept",
+                function,
+                "Your result has an axis too many. An axis of length 1 helps with subtracting the"
+                " shift, but should it be there when you add the shift back?",
+            )
+            for function in (
+                lambda x: top(x) + log_sum(x - top(x)),
+                lambda x: ref.log_partition(x)[..., None],
+            )
+        ),
+        Mistake(
+            "rows pooled",
+            lambda x: x.max(-1) + log_sum((x - top(x)).ravel()),
+            "Each row has its own shift, but all share one sum. Over which axis should it run?",
+        ),
+        Mistake(
+            "no log after the shift",
+            lambda x: x.max(-1) + np.exp(x - top(x)).sum(-1),
+            "You add the shift, which is a log, to a plain sum. What has to happen to the sum"
+            " first?",
+        ),
+        *(
+            Mistake(
+                "sum of logs",
+                function,
+                "You add up logs, which multiplies the scores. Which comes first, the sum or the "
+                "log?",
+            )
+            for function in (
+                lambda x: x.sum(-1),
+                lambda x: x.max(-1) + (x - top(x)).sum(-1),
+            )
+        ),
+        Mistake(
+            "shift undone backwards",
+            lambda x: log_sum(x - top(x)) - x.max(-1),
+            "The shift is taken off twice. If the terms were made smaller, which way must you"
+            " correct?",
+        ),
+        Mistake(
+            "shift never made",
+            lambda x: x.max(-1) + log_sum(x),
+            "Your log Z is off by the largest log-score. You add it back, but was it taken out?",
+        ),
+        Mistake(
+            "mean for sum",
+            lambda x: ref.log_partition(x) - np.log(x.shape[-1]),
+            "This is the log of the mean score. What is Z for n scores of 1?",
+        ),
+        *(
+            Mistake(
+                "another shift",
+                function,
+                "Your shift does not keep the sum in range for every row. Which one makes the "
+                "largest term exactly 1?",
+            )
+            for function in (
+                lambda x: x.min(-1) + log_sum(x - x.min(-1, keepdims=True)),
+                lambda x: x.mean(-1) + log_sum(x - x.mean(-1, keepdims=True)),
+                lambda x: np.abs(x).max(-1) + log_sum(x - top(np.abs(x))),
+            )
+        ),
+        Mistake(
+            "the largest alone",
+            lambda x: x.max(-1),
+            "This is the largest log-score. What do the other outcomes add to Z?",
+        ),
     ],
 )

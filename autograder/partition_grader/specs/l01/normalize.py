@@ -40,7 +40,8 @@ SPEC = Exercise(
         Mistake(
             "added epsilon",
             lambda s: s / (s.sum() + 1e-12),
-            "Tiny scores no longer sum to 1. Is something added to Z, though Z is never zero?",
+            "Tiny scores no longer sum to 1. "
+            "Is Z padded or given a floor, though it is never zero?",
         ),
         Mistake(
             "divided by the largest",
@@ -58,5 +59,34 @@ SPEC = Exercise(
             "Your numbers average to 1. What should they add up to?",
         ),
         Mistake("changes its arguments", lambda s: np.divide(s, s.sum(), out=s)),
+        *(
+            Mistake(
+                "rounded",
+                lambda s, places=places: np.round(s / s.sum(), places),
+                "Your probabilities are rounded. Would a rare outcome survive that?",
+            )
+            for places in (2, 3, 4)
+        ),
+        Mistake(
+            "stretched from 0 to 1",
+            lambda s: (s - s.min()) / np.ptp(s),
+            "Your smallest score always gets 0, and your largest 1. Is twice the score still "
+            "twice as likely?",
+        ),
+        Mistake(
+            "Z returned",
+            lambda s: s.sum(),
+            "This is Z alone. How does it turn each score into a probability?",
+        ),
+        Mistake(
+            "upside down",
+            lambda s: s.sum() / s,
+            "A higher score gets a lower number. Which of the score and Z belongs on top?",
+        ),
+        Mistake(
+            "divided by the count",
+            lambda s: s / len(s),
+            "You divide by the number of outcomes. What should the results add up to?",
+        ),
     ],
 )

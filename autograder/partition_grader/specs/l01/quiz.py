@@ -19,18 +19,18 @@ QUESTIONS: list[Question] = [
     ),
     Numeric(
         "q_three_a",
-        "With the same scores (A 8, B 10, C 2), what is $P(A)$?",
+        "With the same scores (A 8, B 10, C 2), what is the probability of A?",
         answer=lambda: 8 / 20,
         why="A holds 8 of the 20 units of score: $8 / 20 = 0.4$.",
         slips=[
             Slip("scores as logits", lambda: ref.softmax([8, 10, 2])[0], _LOGITS),
-            Slip("divided by the largest", lambda: 8 / 10, "That is $P(A) / P(B)$."),
+            Slip("divided by the largest", lambda: 8 / 10, "That is $p(A) / p(B)$."),
             Slip("odds", lambda: 8 / 12, "Those are the odds of A. Its own score is part of $Z$."),
         ],
     ),
     Numeric(
         "q_three_b",
-        "And what is $P(B)$?",
+        "And what is the probability of B?",
         answer=lambda: 10 / 20,
         why="B holds half of the total score: $10 / 20 = 0.5$.",
         slips=[
@@ -56,8 +56,8 @@ QUESTIONS: list[Question] = [
     ),
     Numeric(
         "q_shifted_log_z",
-        "Some log-scores have $\\log Z$ = <<log_z>>. There are <<n>> of them, and you add "
-        "<<shift>> to each. What is $\\log Z$ now?",
+        "A model with <<n>> outcomes has $\\log Z$ = <<log_z>>. You add <<shift>> to every "
+        "log-score. What is $\\log Z$ now?",
         numbers=lambda rng: {
             "log_z": rng.integers(15, 60) / 10,
             "n": rng.integers(3, 9),
@@ -106,7 +106,7 @@ QUESTIONS: list[Question] = [
     ),
     Choice(
         "q_safe_shift",
-        "Why is the *largest* log-score of a row the right thing to subtract?",
+        "Why is the *largest* log-score the right $m$ to take out of the sum?",
         [
             Option(
                 "It is the only shift that leaves the probabilities unchanged.",
@@ -132,15 +132,17 @@ QUESTIONS: list[Question] = [
         "Which of these, over the whole real line, can be normalised to a density?",
         [
             Option(
-                "$\\tilde p(x) = 1 / (1 + |x|)$",
-                "It falls to zero, but too slowly: the area up to $L$ grows like $2 \\log L$.",
+                "$\\tilde p(x) = 1 / \\sqrt{1 + x^2}$",
+                "It falls to zero. But which power of $|x|$ does it resemble far out?",
             ),
             Option(
                 "$\\tilde p(x) = 1000\\,e^{-|x|}$", "Its area is 2,000. Height is no bar.", True
             ),
             Option("$\\tilde p(x) = e^{-x}$", "It decays to the right, but explodes to the left."),
             Option(
-                "$\\tilde p(x) = 1 / (1 + x^2)$", "The tails fall fast enough: $Z = \\pi$.", True
+                "$\\tilde p(x) = 1 / (1 + |x|)^2$",
+                "The tails fall like $1 / x^2$, which is fast enough: $Z = 2$.",
+                True,
             ),
             Option(
                 "$\\tilde p(x) = 0.001$", "Any constant height over an endless line is too much."

@@ -27,7 +27,7 @@ class Ais:
     moves: Callable[[Array, int], Any] = lambda betas, k: [betas[k]]
     move_first: bool = False
     gibbs: Step = ref.gibbs_step
-    log_z0: Callable[[Array, int], float] = base_log_z
+    log_z0: Callable[[Array, Array], float] = lambda b0, c: base_log_z(b0, len(c))
     result: Callable[[float, Array], Any] = lambda log_z0, log_w: (log_z0 + log_mean(log_w), log_w)
 
     def __call__(
@@ -42,7 +42,7 @@ class Ais:
             weighed = v if self.move_first else before
             scores = (ref.tempered_log_score(weighed, W, b, c, b0, beta) for beta in pair)
             log_w = self.add(log_w, *scores)
-        return self.result(self.log_z0(b0, len(c)), log_w)
+        return self.result(self.log_z0(b0, c), log_w)
 
 
 def _one_run_copied(
@@ -58,7 +58,7 @@ def _seeded_inside(*args: Any) -> tuple[float, Array]:
 
 
 _WRONG_STAGE = (
-    "Your moves use the beta of a neighbouring stage. Which one have you just weighed for?"
+    "Your moves use the beta of a neighbouring link. Which one have you just weighed for?"
 )
 _SHORT = (
     "One link of the schedule is missing from your weights. Do they run from 0 all the way to 1?"
@@ -88,7 +88,7 @@ _WEIGHTS = [
     Mistake(
         "two moves a stage",
         Ais(moves=lambda betas, k: [betas[k]] * 2),
-        "Your runs mix faster than specified. That is sound, but how many steps does a stage have?",
+        "Your runs mix faster than specified. That is sound, but how many steps does a link have?",
     ),
     *(
         Mistake(
@@ -127,7 +127,7 @@ _WEIGHTS = [
     Mistake(
         "old score not subtracted",
         Ais(add=lambda log_w, old, new: log_w + new),
-        "You add up scores, where each stage calls for a ratio. What is the score divided by?",
+        "You add up scores, where each link calls for a ratio. What is the score divided by?",
     ),
     Mistake(
         "base Z in the weights",
@@ -138,6 +138,28 @@ _WEIGHTS = [
         "weights not logs",
         Ais(result=lambda log_z0, log_w: (log_z0 + log_mean(log_w), np.exp(log_w))),
         "You return the weights themselves. What does the exercise ask for?",
+    ),
+    Mistake(
+        "schedule wraps round",
+        Ais(schedule=lambda betas: np.r_[1.0, betas]),
+        "Your links seem to cancel out. Is there an extra one from beta = 1 back to 0, as"
+        " `betas[k - 1]` gives when k is 0?",
+    ),
+    Mistake(
+        "weights start at 1",
+        Ais(result=lambda log_z0, log_w: (log_z0 + log_mean(log_w + 1), log_w + 1)),
+        "Every log-weight is too high by 1. A weight starts at 1, so where does its log start?",
+    ),
+    Mistake(
+        "nothing weighed",
+        Ais(add=lambda log_w, old, new: log_w),
+        "Every log-weight is still 0. Do you score at two different betas, and keep the "
+        "difference?",
+    ),
+    Mistake(
+        "hidden bias missing",
+        lambda W, b, c, *rest: ref.ais(W, b, 0 * c, *rest),
+        "Your weights are as if `c` were zero. What makes up a hidden unit's input?",
     ),
 ]
 
@@ -154,33 +176,53 @@ _ESTIMATE = [
     ),
     Mistake(
         "base Z left out",
-        Ais(log_z0=lambda b0, hidden: 0.0),
+        Ais(log_z0=lambda b0, c: 0.0),
         "Your log Z is the log of the mean weight alone. What does that mean estimate?",
     ),
     Mistake(
         "base Z subtracted",
-        Ais(log_z0=lambda b0, hidden: -base_log_z(b0, hidden)),
+        Ais(log_z0=lambda b0, c: -base_log_z(b0, len(c))),
         "A larger Z0 lowers your estimate. The mean weight is a ratio: of what to what?",
     ),
     Mistake(
         "hidden units left out of base Z",
-        Ais(log_z0=lambda b0, hidden: base_log_z(b0, 0)),
+        Ais(log_z0=lambda b0, c: base_log_z(b0, 0)),
         "Your Z0 counts the visible units only. What does a hidden unit contribute at beta = 0?",
     ),
     Mistake(
         "wrong layer in base Z",
-        Ais(log_z0=lambda b0, hidden: base_log_z(b0, len(b0))),
+        Ais(log_z0=lambda b0, c: base_log_z(b0, len(b0))),
         "Your Z0 is right only if the layers are of one size. Which units are the fair coins?",
     ),
     Mistake(
         "uniform base Z",
-        Ais(log_z0=lambda b0, hidden: base_log_z(0 * b0, hidden)),
+        Ais(log_z0=lambda b0, c: base_log_z(0 * b0, len(c))),
         "Your Z0 is that of fair coins throughout. Where does `b0` come in?",
     ),
     Mistake(
         "visible units left out of base Z",
-        Ais(log_z0=lambda b0, hidden: hidden * np.log(2)),
+        Ais(log_z0=lambda b0, c: len(c) * np.log(2)),
         "Your Z0 counts the hidden units only. What does a visible unit contribute?",
+    ),
+    Mistake(
+        "hidden biases in base Z",
+        Ais(log_z0=lambda b0, c: base_log_z(np.r_[b0, c], 0)),
+        "Your Z0 depends on `c`. What are the base's hidden units like?",
+    ),
+    Mistake(
+        "factors added in base Z",
+        Ais(log_z0=lambda b0, c: np.log(np.sum(1 + np.exp(b0))) + len(c) * np.log(2)),
+        "Your Z0 adds up the visible units' factors. How do independent units combine?",
+    ),
+    Mistake(
+        "hidden units counted again",
+        Ais(log_z0=lambda b0, c: base_log_z(b0, len(b0) * len(c))),
+        "Your Z0 counts the hidden layer once for every visible unit. What is inside your sum?",
+    ),
+    Mistake(
+        "visible units always on in base Z",
+        Ais(log_z0=lambda b0, c: b0.sum() + len(c) * np.log(2)),
+        "Your Z0 has every visible unit on. What is a unit's score when it is off?",
     ),
 ]
 

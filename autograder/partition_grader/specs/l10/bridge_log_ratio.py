@@ -52,6 +52,10 @@ def weighted_by_counts(w0: Array, w1: Array, r: float) -> float:
     return ratio(w0, w1, r * len(w0) / len(w1))
 
 
+def logs_divided(w0: Array, w1: Array, r: float) -> float:
+    return float(np.exp(np.log(np.mean(w0 / (r + w0))) / np.log(np.mean(1 / (r + w1)))))
+
+
 SPEC = Exercise(
     oracle=ref.bridge_log_ratio,
     returns="log_r",
@@ -135,6 +139,60 @@ SPEC = Exercise(
             repeated(ratio),
             "Ordinary numbers work, but exp overflows or underflows on large ones. "
             "How can you find the log of r + w without forming either?",
+        ),
+        Mistake(
+            "product for sum",
+            repeated(lambda w0, w1, r: 1 / np.mean(1 / w1)),
+            "You have r times w where r + w belongs. What does adding two logs do to the numbers?",
+        ),
+        Mistake(
+            "r among the logs",
+            repeated(lambda w0, w1, r: ratio(w0, w1, np.exp(r))),
+            "You use r itself where its log belongs. Are both arguments of the sum logs?",
+        ),
+        Mistake(
+            "one over the mean",
+            repeated(lambda w0, w1, r: float(np.mean(w0 / (r + w0)) * np.mean(r + w1))),
+            "Below the line you have one over the mean of r + w. Is that the mean of 1 / (r + w)?",
+        ),
+        Mistake(
+            "1 for its log",
+            repeated(lambda w0, w1, r: ratio(w0, w1, r) / np.e),
+            "Each update comes out 1 too low among the logs. What is the log of the 1 in 1 / "
+            "(r + w)?",
+        ),
+        Mistake(
+            "logs divided",
+            repeated(logs_divided),
+            "You divide one log by another. What does a division become among logs?",
+        ),
+        Mistake(
+            "means multiplied",
+            repeated(lambda w0, w1, r: float(np.mean(w0 / (r + w0)) * np.mean(1 / (r + w1)))),
+            "Your two means are multiplied. Which sign does the lower one get among logs?",
+        ),
+        Mistake(
+            "update added",
+            repeated(lambda w0, w1, r: r * ratio(w0, w1, r)),
+            "You multiply the old r by the update. Is the fraction a correction, or the new r"
+            " itself?",
+        ),
+        *(
+            Mistake(
+                "wrong count",
+                function,
+                "You are off by a factor that depends on the numbers of samples. Is each sum "
+                "divided by its own count, and which sign does that count's log get?",
+            )
+            for function in (
+                repeated(lambda w0, w1, r: ratio(w0, w1, r) / len(w1) ** 2),
+                repeated(lambda w0, w1, r: ratio(w0, w1, r) * (len(w0) / len(w1)) ** 2),
+            )
+        ),
+        Mistake(
+            "guess returned",
+            lambda log_w0, log_w1, log_r, n: log_r,
+            "The guess comes back as it went in. Where does each update's result go?",
         ),
     ],
 )

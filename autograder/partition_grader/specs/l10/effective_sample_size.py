@@ -12,6 +12,10 @@ def plain(w: Array) -> float:
     return float(w.sum() ** 2 / np.sum(w**2))
 
 
+def log_over_log(log_w: Array) -> float:
+    return float(2 * ref.log_partition(log_w) / ref.log_partition(2 * log_w))
+
+
 ORDINARY = Inputs(st.tuples(log_weights), hard=[lambda rng: (normal(rng, 5, 1.0),)])
 LARGE = Inputs(
     st.tuples(st.builds(np.add, log_weights, shifts)),
@@ -83,6 +87,37 @@ SPEC = Exercise(
             lambda log_w: plain(np.exp(log_w)),
             "Ordinary log-weights work, but exp overflows or underflows on large ones. "
             "Does the result depend on the scale of the weights?",
+        ),
+        Mistake(
+            "logs squared",
+            lambda log_w: np.exp(ref.log_partition(log_w) ** 2 - ref.log_partition(log_w**2)),
+            "You square the logs themselves. What is the log of a square?",
+        ),
+        Mistake(
+            "logs squared",
+            lambda log_w: np.exp(ref.log_partition(log_w) ** 2 - ref.log_partition(2 * log_w)),
+            "You square the log of the sum. What is the log of a square?",
+        ),
+        *(
+            Mistake(
+                "logs divided",
+                function,
+                "You divide one log by another. What does a division become among logs?",
+            )
+            for function in (
+                log_over_log,
+                lambda log_w: np.exp(log_over_log(log_w)),
+            )
+        ),
+        Mistake(
+            "always 1",
+            lambda log_w: 1.0,
+            "Your result is always 1. On each side of the line, is it the sum that is squared?",
+        ),
+        Mistake(
+            "squares not taken",
+            lambda log_w: np.exp(log_w).sum(),
+            "This is the sum of the weights. Is each one squared below the line?",
         ),
     ],
 )

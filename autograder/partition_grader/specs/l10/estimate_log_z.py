@@ -91,5 +91,32 @@ SPEC = Exercise(
                 lambda log_w, log_z0: np.log(np.exp(log_z0) * np.exp(log_w).mean()),
             )
         ),
+        Mistake(
+            "base Z added",
+            lambda log_w, log_z0: np.logaddexp(log_z0, log_mean(log_w)),
+            "You add Z0 to the mean weight. How do the two combine in the estimate?",
+        ),
+        Mistake(
+            "log divided by n",
+            lambda log_w, log_z0: log_z0 + ref.log_partition(log_w / len(log_w)),
+            "You divide a log by the number of weights. What does a division become among logs?",
+        ),
+        *(
+            Mistake(
+                "log taken twice",
+                function,
+                "You take the log of something that is a log already. What do the arguments hold?",
+            )
+            for function in (
+                lambda log_w, log_z0: np.log(log_z0) + log_mean(log_w),
+                lambda log_w, log_z0: log_z0 + np.log(log_w.mean()),
+            )
+        ),
+        Mistake(
+            "multiplied by n",
+            lambda log_w, log_z0: log_z0 + ref.log_partition(log_w) + np.log(len(log_w)),
+            "Your estimate grows with the number of weights. Which sign does a divisor get "
+            "among logs?",
+        ),
     ],
 )

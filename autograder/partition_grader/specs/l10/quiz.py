@@ -189,7 +189,7 @@ QUESTIONS: list[Question] = [
                 "What share of the mean weight do those runs carry?",
             ),
             Option(
-                "Each stage makes five Gibbs steps at its beta, not one.",
+                "Each move is five Gibbs steps at its beta, not one.",
                 "Five steps preserve a distribution if one does.",
                 right=True,
             ),
@@ -207,7 +207,7 @@ QUESTIONS: list[Question] = [
         "What follows?",
         [
             Option(
-                "The runs agree, but they may all have missed the same mode.",
+                "The runs agree, but they may all have missed a region of high probability.",
                 "The weights tell you only about the places that the runs reached.",
                 right=True,
             ),

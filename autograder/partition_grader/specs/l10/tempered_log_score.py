@@ -95,5 +95,38 @@ SPEC = Exercise(
             score(term=lambda x: ref.softplus(x) / x.shape[1]),
             "You average over the hidden units. What is the log of a product of their factors?",
         ),
+        Mistake(
+            "rows pooled",
+            score(term=lambda x: ref.softplus(x).sum(axis=0, keepdims=True)),
+            "Every row gets the hidden terms of all the rows. Over which axis should the sum run?",
+        ),
+        Mistake(
+            "1 for its log",
+            score(term=lambda x: np.logaddexp(1, x)),
+            "A hidden unit that is off scores e, not 1. Does `np.logaddexp` take numbers or "
+            "their logs?",
+        ),
+        *(
+            Mistake(
+                "one sum for all hidden units",
+                function,
+                "You add over the hidden units inside the log. Does each give a term of Z, or a "
+                "factor?",
+            )
+            for function in (
+                score(term=lambda x: ref.log_partition(x)[:, None]),
+                score(term=lambda x: ref.log_partition(ref.softplus(x))[:, None]),
+            )
+        ),
+        Mistake(
+            "lost brackets",
+            lambda v, W, b, c, b0, beta: ref.tempered_log_score(v, W, b, c, b0, beta) + 1 - v @ b0,
+            "The base's term has a 1 added, and fades the wrong way. Is 1 - beta in brackets?",
+        ),
+        Mistake(
+            "hidden bias missing",
+            lambda v, W, b, c, b0, beta: ref.tempered_log_score(v, W, b, 0 * c, b0, beta),
+            "Your result is as if `c` were zero. What makes up a hidden unit's input?",
+        ),
     ],
 )

@@ -11,6 +11,7 @@ from partition_grader.spec import Args, Aspect, Exercise, Inputs, Mistake
 from partition_grader.specs._chains import HARD, after, point_law, soft_start, starts
 from partition_grader.specs._wrong_steps import Step, step_mistakes
 from partition_grader.specs.l10._paths import WRONG_PATHS, Path
+from partition_grader.specs.l10._wrong_moves import MISTAKES
 from partition_grader.strategies import normal, reals
 from partition_lab.engine.calls import Array, Rows
 from partition_lab.engine.cases import Check
@@ -43,18 +44,6 @@ def answer(gibbs: Step = ref.gibbs_step, path: Path = tempered) -> Callable[...,
     return lambda v, W, b, c, b0, beta, rng: gibbs(v, *path(W, b, c, b0, beta), rng)
 
 
-def half_tempered(up: bool) -> Callable[..., Array]:
-    def step(
-        v: Array, W: Array, b: Array, c: Array, b0: Array, beta: float, rng: Generator
-    ) -> Array:
-        models = [tempered(W, b, c, b0, beta), (W, b, c)]
-        (W_up, _, c), (W_down, b, _) = models if up else models[::-1]
-        h = ref.bernoulli(ref.hidden_probabilities(v, W_up, c), rng)
-        return ref.bernoulli(ref.visible_probabilities(h, W_down, b), rng)
-
-    return step
-
-
 INPUTS = Inputs(
     cases(),
     examples=4,
@@ -80,14 +69,7 @@ SPEC = Exercise(
     ),
     mistakes=[
         *(Mistake(name, answer(path=path), hint) for name, path, hint in WRONG_PATHS),
-        *(
-            Mistake(
-                "one layer untempered",
-                half_tempered(up),
-                "One of your two draws is the target's own. Does beta reach both layers?",
-            )
-            for up in (True, False)
-        ),
         *step_mistakes(answer),
+        *MISTAKES,
     ],
 )
