@@ -116,6 +116,6 @@ def test_nbgrader_autograde_gives_the_same_scores(run, new_course):
     kinds.hand_in_all(course, slow=False)
     shutil.rmtree(course.folder("submitted", ONE, "huge_image"))
     log = nbgrader(course.root, "autograde", ONE).stderr
-    unseen = {"huge_image", *kinds.SLOW, "script", "in_a_folder", "only_a_pdf"}
+    unseen = {"huge_image", *kinds.SLOW}
     assert scores(course) == {s: found for s, found in run[2].items() if s not in unseen}
     assert "truncated needs attention" in log

@@ -52,8 +52,8 @@ def release(
         with _undone_on_error(scheme.folder, path):
             for item in items.values():
                 freezing.save_item(scheme, item.name, item.graded, item.practice, item.digest)
-            drawn = _draw_missing(course, lesson, notebook)
-            _give_practice(scheme, notebook, path.parent, renew=bool(items or drawn))
+            _draw_missing(course, lesson, notebook)
+            _give_practice(scheme, notebook, path.parent)
             if (text := as_text(notebook)) != before:
                 write_text(path, text)
             generate(course, lesson, discard_marks)
@@ -124,7 +124,7 @@ def _verify(
     return sound
 
 
-def _draw_missing(course: Course, lesson: str, notebook: NotebookNode) -> list[str]:
+def _draw_missing(course: Course, lesson: str, notebook: NotebookNode) -> None:
     """Cases for a public item that was copied in from another lesson, or whose file is lost."""
     scheme = Scheme(course.scheme(lesson))
     public = {name for x in catalog.lessons() for name in x.exercises + x.questions}
@@ -132,13 +132,11 @@ def _draw_missing(course: Course, lesson: str, notebook: NotebookNode) -> list[s
     missing = [name for name in names if name in public and not scheme.graded_path(name).exists()]
     for name in missing:
         freezing.freeze_public(scheme.folder, name, freezing.seed(course, lesson, name))
-    return missing
 
 
-def _give_practice(scheme: Scheme, notebook: NotebookNode, folder: Path, renew: bool) -> None:
+def _give_practice(scheme: Scheme, notebook: NotebookNode, folder: Path) -> None:
     """The helper gets each item's practice cases, worth the points that count."""
-    if renew or not (folder / "partition_lab").is_dir():
-        copy_helper(folder, ())  # new cases may use what an older helper does not know
+    copy_helper(folder, ())  # new cases may use what an older helper does not know
     for cell in notebook.cells:
         worth, path = points(cell), scheme.practice_path(task_name(cell))
         if worth is not None and path.exists():

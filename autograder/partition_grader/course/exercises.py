@@ -10,8 +10,7 @@ from partition_grader.course.scheme import Scheme, Task
 from partition_lab.engine.calls import Answers, Definition
 from partition_lab.engine.cases import Suite
 from partition_lab.engine.feedback import render
-from partition_lab.engine.judge import Verdict, blame, judge
-from partition_lab.engine.symptoms import Cause
+from partition_lab.engine.judge import Cause, Verdict, blame, judge
 from partition_lab.engine.trials import Trial, is_fatal, smallest_failure
 
 _LACKING = Cause("missing package", "It needs a package that is not installed here.")

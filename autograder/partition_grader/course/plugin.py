@@ -6,6 +6,8 @@ that nbgrader cannot read is still graded, and a course's lists of preprocessors
 
 import atexit
 import copy
+import os
+from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -55,18 +57,11 @@ class Autograde(NotebookExporter):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.course = _course(self.parent)
-        self.schemes: dict[str, Scheme] = {}
-        found = {Path(folder): folder for folder in self.parent.assignments}
-        for lesson in self.course.lessons:
-            folders = [
-                self.course.folder("submitted", lesson, s) for s in self.course.students(lesson)
-            ]
-            for folder in filter(found.__contains__, folders):
-                self.schemes.setdefault(lesson, Scheme(self.course.scheme(lesson)))
-                # nbgrader skips a notebook of another name. We find it, so ask for the right one.
-                notebooks, own = self.parent.assignments[found[folder]], f"{lesson}.ipynb"
-                if all(Path(path).name != own for path in notebooks):
-                    notebooks.append(str(Path(found[folder], own)))
+        self.schemes = {
+            lesson: Scheme(self.course.scheme(lesson))
+            for lesson in self.course.lessons
+            if self._claim(lesson)
+        }
         self.found = {lesson: results.read_all(self.course, lesson) for lesson in self.schemes}
         if self.schemes:
             try:  # now, before nbgrader removes any earlier result
@@ -85,6 +80,19 @@ class Autograde(NotebookExporter):
         if Path(filename) != marked:  # nbgrader comes twice: to sanitise, and then to run
             self._grade(lesson, student)
         return marked.read_text(encoding="utf-8"), {**resources, "output_extension": ".ipynb"}
+
+    def _claim(self, lesson: str) -> list[str]:
+        """Have nbgrader visit each folder that was asked for, whatever its files are called."""
+        asked = self.parent.coursedir
+        if not (fnmatch(lesson, asked.assignment_id) and fnmatch(lesson, asked.notebook_id)):
+            return []
+        students = [s for s in self.course.students(lesson) if fnmatch(s, asked.student_id)]
+        for student in students:
+            folder = asked.format_path(asked.submitted_directory, student, lesson)
+            notebooks = self.parent.assignments.setdefault(folder, [])
+            if (own := os.path.join(folder, f"{lesson}.ipynb")) not in notebooks:
+                notebooks.append(own)
+        return students
 
     def _grade(self, lesson: str, student: str) -> None:
         course, scheme = self.course, self.schemes[lesson]
