@@ -7,8 +7,8 @@ from typing import Any
 from . import tiers
 from .engine.calls import Fault
 from .engine.cases import Suite
+from .engine.hints import listed
 from .engine.namespace import Namespace
-from .engine.symptoms import listed
 from .engine.trials import attempt
 
 

@@ -27,6 +27,11 @@ def altered(change):
     return lambda *args: change(*ref.cd_gradient(*args))
 
 
+def with_diagonal(data, W, b):
+    dW, db = ref.boltzmann_gradient(data, W, b)
+    return dW + np.diag(db), db
+
+
 class EqualToAll:
     def __eq__(self, other):
         return True
@@ -46,6 +51,12 @@ class EqualToAll:
         ("softmax", lambda x: print(ref.softmax(x)), "missing return"),
         ("softmax", lambda x: EqualToAll(), "wrong form"),
         ("softmax", lambda x: __import__("no_such_package"), "missing package"),
+        ("log_partition", lambda x: np.exp(x).sum(-1), "exp of the answer"),
+        ("softmax", lambda x: ref.softmax(-x), "as if log_scores had the opposite sign"),
+        ("normalize", lambda s: s / s.mean(), "sum for mean"),
+        ("free_energy", lambda v, W, b, c: ref.free_energy(v, W, b, 0 * c), "ignores c"),
+        ("rbm_log_z", lambda W, b, c: ref.rbm_log_z(2 * W, b, c), "as if W were twice as large"),
+        ("boltzmann_gradient", with_diagonal, "wrong diagonal"),
         ("cd_gradient", altered(lambda dW, db, dc: (dW, dc, db)), "wrong order"),
         ("cd_gradient", altered(lambda dW, db, dc: (dW.T, db, dc)), "transposed"),
         ("cd_gradient", altered(lambda dW, db, dc: (dW, -db, dc)), "flipped sign"),
@@ -67,7 +78,7 @@ def test_general_symptoms_are_recognised(name, function, cause):
     [
         ("softmax", lambda x: ref.softmax(np.where(np.isfinite(x), np.sin(x), x))),
         ("log_partition", lambda x: np.log(np.exp(x).sum(-1)) + np.sin(x.max(-1))),
-        ("gibbs_step", lambda v, W, b, c, rng: ref.gibbs_step(v, W[::-1], b, c, rng)),
+        ("gibbs_step", lambda v, W, b, c, rng: ref.gibbs_step(v, np.sin(W), b, c, rng)),
     ],
 )
 def test_no_cause_is_given_without_evidence(name, function):

@@ -41,6 +41,14 @@ def test_correct_answers_pass_however_they_are_written(lesson, name):
 
 
 @every_exercise
+def test_hurried_wrong_answers_fail(lesson, name):
+    exercise = lesson.exercise(name)
+    wrong = import_module(f"tests.hurried.{lesson.specs.name}").WRONG[name]
+    suite = draw_suite(exercise, 6)
+    assert {judge(suite, as_answer(exercise, f)).status for f in wrong} == {"failed"}
+
+
+@every_exercise
 def test_memorising_the_practice_cases_earns_nothing(lesson, name):
     exercise = lesson.exercise(name)
 

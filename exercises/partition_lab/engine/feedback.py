@@ -12,7 +12,7 @@ from .judge import Verdict
 from .probes import Value
 from .trials import Trial
 
-WIDTH = 96
+WIDTH = 80
 MARKS = {"passed": "✓", "failed": "✗", "unanswered": "○"}
 
 

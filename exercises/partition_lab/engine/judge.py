@@ -6,8 +6,7 @@ from typing import Literal
 
 from .calls import Answers, Fault
 from .cases import ARGUMENTS, FRESH, SHAPES, KnownMistake, Suite
-from .diagnosis import diagnose
-from .symptoms import Cause, Evidence, listed
+from .hints import Cause, Evidence, diagnose, listed
 from .trials import Progress, Trial, is_fatal, run_cases, varies
 
 SIDE_ASPECTS = (SHAPES, FRESH, ARGUMENTS)

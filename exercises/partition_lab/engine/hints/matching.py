@@ -1,57 +1,44 @@
-"""Name the cause of a failure, but only where the evidence singles one out."""
+"""Match an answer's results with those of the exercise's known mistakes."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from .calls import Array
-from .cases import Check, Credit, KnownMistake, Trace
-from .symptoms import AFTER_MISTAKES, BEFORE_MISTAKES, Cause, Evidence
-from .trials import Trial
+from ..calls import Array
+from ..cases import Check, Credit, KnownMistake, Trace
+from ..trials import Trial, attempt
+from .evidence import Cause, Evidence
 
 FEW_SAMPLES = 0.1
 """A random check with more noise than this, for its scale, cannot tell mistakes apart."""
 
 
-def diagnose(evidence: Evidence, mistakes: Callable[[], Sequence[KnownMistake]]) -> Cause | None:
-    with np.errstate(all="ignore"):
-        return (
-            next(filter(None, (symptom(evidence) for symptom in BEFORE_MISTAKES)), None)
-            or _known_mistake(evidence, mistakes)
-            or next(filter(None, (symptom(evidence) for symptom in AFTER_MISTAKES)), None)
-        )
-
-
-def _known_mistake(
-    evidence: Evidence, mistakes: Callable[[], Sequence[KnownMistake]]
-) -> Cause | None:
+def known_mistake(e: Evidence, mistakes: Callable[[], Sequence[KnownMistake]]) -> Cause | None:
     """The mistake that best reproduces the answer, among those that explain its first failure.
 
     A fit on a later aspect alone proves little, since many wrong answers overflow alike. It counts
-    only for a sampler that, like the answer, is too erratic to be matched on the first.
+    only for a sampler that is too erratic to match even itself on the first.
     """
-    first, trials = evidence.first_failed, evidence.trials
-    if first is None:
+    if e.first_failed is None:
         return None
     known = mistakes()
-    failed = [credit for credit in evidence.failed if any(t.fails(credit) for t in trials)]
-    for credit in failed if evidence.suite.replay else [first]:
-        fitting = [m for m in known if _explains(m, credit, trials) and _fails(m, first, trials)]
-        if best := min(fitting, key=lambda m: _misfit(m, trials), default=None):
-            return Cause(best.name, best.hint)
-    return None
+
+    def best(credit: Credit) -> Cause | None:
+        fitting = [mistake for mistake in known if _explains(mistake, credit, e.trials)]
+        found = min(fitting, key=lambda mistake: _misfit(mistake, e.trials), default=None)
+        return Cause(found.name, found.hint) if found else None
+
+    if cause := best(e.first_failed):
+        return cause
+    later = (best(credit) for credit in e.failed if any(t.fails(credit) for t in e.trials))
+    cause = next(filter(None, later), None) if e.may_rerun else None
+    return cause if cause and any(_strays(e, trial) for trial in e.telling) else None
 
 
-def _fails(mistake: KnownMistake, credit: Credit, trials: Sequence[Trial]) -> bool:
-    return any(
-        theirs.trouble
-        or any(
-            credit.covers(check) and check.misses(reading).any()
-            for check, reading in zip(trial.case.checks, theirs.readings, strict=True)
-        )
-        for trial, theirs in zip(trials, mistake.traces, strict=False)
-        if credit.name in trial.case.aspects
-    )
+def _strays(e: Evidence, trial: Trial) -> bool:
+    again = attempt(e.suite, replace(trial.case, seed=trial.case.seed + 1), e.answers)
+    return any(_gap(*readings) > 1 for readings in _comparable(trial, again.trace))
 
 
 def _explains(mistake: KnownMistake, credit: Credit, trials: Sequence[Trial]) -> bool:

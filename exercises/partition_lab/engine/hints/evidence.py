@@ -1,0 +1,68 @@
+"""What is known of a failed answer, and what a hint is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ..calls import Answers, Rows
+from ..cases import Case, Credit, Suite
+from ..trials import Trial, attempt
+
+
+@dataclass(frozen=True)
+class Cause:
+    name: str
+    hint: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    suite: Suite
+    trials: Sequence[Trial]
+    failed: Sequence[Credit]
+    answers: Answers
+
+    @cached_property
+    def wrong(self) -> list[Trial]:
+        return [trial for trial in self.trials if trial.wrong]
+
+    @cached_property
+    def first_failed(self) -> Credit | None:
+        """The most basic aspect that some case fails."""
+        return next((c for c in self.failed if any(t.fails(c) for t in self.trials)), None)
+
+    @cached_property
+    def telling(self) -> list[Trial]:
+        """The trials that fail that aspect, or else those that changed an argument."""
+        if credit := self.first_failed:
+            return [trial for trial in self.trials if trial.fails(credit)]
+        return [trial for trial in self.trials if trial.outcome.changed]
+
+    @cached_property
+    def basic(self) -> list[Trial]:
+        """All trials of that aspect, passed or failed."""
+        credit = self.first_failed
+        return [trial for trial in self.trials if credit and credit.name in trial.case.aspects]
+
+    @cached_property
+    def smallest(self) -> Trial | None:
+        return min(self.telling, key=lambda trial: trial.case.size, default=None)
+
+    @property
+    def may_rerun(self) -> bool:
+        return self.suite.replay is not None and not any(t.trace.trouble for t in self.trials)
+
+    def rerun(self, trial: Trial, at: int, value: object) -> Trial:
+        """The same case and seed, with one argument replaced."""
+        args = [value if i == at else arg for i, arg in enumerate(trial.case.args)]
+        return attempt(self.suite, replace(trial.case, args=args), self.answers)
+
+
+def height(case: Case) -> int:
+    """The rows of its tallest argument, which is what a call on it costs."""
+    return max((len(a) for a in case.args if isinstance(a, Rows)), default=0)
+
+
+def listed(words: Sequence[str]) -> str:
+    *rest, last = words
+    return f"{', '.join(rest)} and {last}" if rest else last
