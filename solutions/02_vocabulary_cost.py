@@ -8,7 +8,7 @@
 #
 # By the end (about an hour) you will be able to:
 #
-# - count the operations and the bytes that a normaliser takes;
+# - count the operations and the bytes that $Z$ takes;
 # - compute $\log Z$ exactly over a large vocabulary, within a memory budget;
 # - estimate $Z$ from a small sample of words, and say when to trust the estimate;
 # - tell a sum that is expensive from one that is out of reach.
@@ -35,14 +35,15 @@ def made_up_model(rows, words, d):
 # %% [markdown]
 # ## A model of the next word
 #
-# A network reads the words so far and sums them up as a vector $x$ of length $d$, the **context**.
-# We take that vector as given. Each of the $V$ words in the vocabulary has a vector $e_w$ of the
-# same length, its **embedding**, and a **bias** $b_w$. A word's log-score is high if it suits the
-# context, or if it is common anyway:
+# A network reads the words so far and boils them down to a vector $x$ of length $d$, the
+# **context**. We take that vector as given. Each of the $V$ words in the vocabulary has a vector
+# $e_w$ of the same length, its **embedding**, and a **bias** $b_w$. A word's log-score is high if
+# it suits the context, or if it is common anyway:
 #
 # $$\log \tilde p(w \mid x) = x \cdot e_w + b_w.$$
 #
-# Scores become probabilities when we divide by their total, the **partition function**:
+# Scores become probabilities when we divide by their total, the **partition function** or
+# **normaliser**:
 #
 # $$p(w \mid x) = \frac{\tilde p(w \mid x)}{Z(x)}, \qquad
 # Z(x) = \sum_{w} \exp(x \cdot e_w + b_w).$$
@@ -109,9 +110,9 @@ print(f"The 1,000 commonest words hold {share[999]:.0%} of Z.")
 # | score every word, for $Z$ | $V \times d$ multiply-adds | 100,000,000 |
 # | exponentiate the scores and add them up | $V$ of each | 200,000 |
 #
-# So the sum itself is the small part. The work lies in making the scores that go into it. And it is
-# never finished: $Z$ depends on the context and on the parameters, so training pays for it again
-# for every context of every step.
+# So, by the count, the sum itself is the small part. The work lies in making the scores that go
+# into it. And it is never finished: $Z$ depends on the context and on the parameters, so training
+# pays for it again for every context of every step.
 
 # %% question="q_vocabulary_ops"
 
@@ -147,7 +148,7 @@ print(f"The 1,000 commonest words hold {share[999]:.0%} of Z.")
 # **The memory budget is measured.** The last test has 64 contexts, 3,000 words, $d = 3$ and
 # `chunk = 50`. All of its scores would take over 1.5 MB, and one chunk's take 0.026 MB. Your
 # function may hold at most **1 MB** at any moment, beyond its arguments. That leaves plenty of room
-# for temporary arrays.
+# for temporary arrays, and any method that keeps to it passes.
 
 
 # %% exercise="vocabulary_log_z"
@@ -286,6 +287,7 @@ for label, (frequency, style) in proposals.items():
     right.loglog(sizes, [100 * np.median(np.abs(r - 1)) for r in ratios], style, label=label)
     print(f"{label}: {np.mean(ratios[-1] < 1):.0%} of the estimates from 1,000 words are too low")
 left.set(xscale="log", xlabel="estimate / Z", ylabel="runs", title="Estimates from 1,000 words")
+left.set_yscale("log")
 right.set(xlabel="words drawn", ylabel="median error (%)", title="The proposal matters")
 right.set_ylim(0.5, 100)
 left.legend()
@@ -296,11 +298,12 @@ right.legend()
 # hundred times the samples for a tenth of the error. The uniform proposal nearly always misses the
 # few commonest words, so most of its estimates are too low. Now and then it hits one, with an
 # enormous weight, and those rare runs are what keep it unbiased. The closer $q$ is to $p$, the less
-# the weights vary.
+# the weights vary. Our random contexts move $p$ only a little from the overall frequencies. Real
+# contexts move it much further, so expect larger errors from a trained model.
 #
-# One more caution. Training needs $\log Z$, and the log of an unbiased estimate is *not* unbiased.
-# The log punishes a low estimate more than it rewards a high one, so $\log \hat Z$ is too low on
-# average.
+# One more caution. A log-probability needs $\log Z$, and the log of an unbiased estimate is *not*
+# unbiased. The log punishes a low estimate more than it rewards a high one, so $\log \hat Z$ is too
+# low on average.
 
 # %% question="q_word_proposal"
 
@@ -308,9 +311,9 @@ right.legend()
 # ## Expensive, or out of reach?
 #
 # For all its cost, the sum over a vocabulary is **linear**: twice the words, twice the work. It is
-# *tractable*. Now take a model of black-and-white images, with one binary unit for each of $n$
-# pixels. Its outcomes are whole images, so $Z$ has $2^n$ terms, and each *single* extra pixel
-# doubles the work.
+# **tractable**: we can do it, if we pay. Now take a model of black-and-white images, with one
+# binary unit for each of $n$ pixels. Its outcomes, or **states**, are whole images, so $Z$ has
+# $2^n$ terms, and each *single* extra pixel doubles the work.
 #
 # | outcomes | terms in $Z$ |
 # | --- | --- |
@@ -333,7 +336,7 @@ right.legend()
 # This demo builds a model with $d = 128$, which takes about 200 MB, and runs your functions on
 # vocabularies from 1,000 words up to 200,000. It takes several seconds. If your code loops over
 # single words it takes longer, and stops at a smaller size. Before you run it, guess: how long
-# would one pass over a billion contexts take?
+# would an **epoch**, one pass over the training data, take with a billion contexts?
 
 # %% demo="word_log_scores vocabulary_log_z importance_z"
 costs = vocabulary.measure(
@@ -348,7 +351,8 @@ vocabulary.plot(costs)
 # %% [markdown]
 # The exact time grows in step with the vocabulary. The sampled time hardly moves, and its price is
 # an error of several per cent. Your times depend on more than the count of multiply-adds: matrix
-# products are so well tuned that the exponentials, though far fewer, can take as long or longer.
+# products are so well tuned that the exponentials and logs, though far fewer, can take most of the
+# time.
 #
 # Now read the projections. One context is quick, and it is the billion repeats that hurt. The sum
 # over $2^{100}$ states is another kind of problem: it could not be done even once, on any machine.
@@ -363,8 +367,8 @@ vocabulary.plot(costs)
 # - Chunks bound the memory and keep the answer exact. They save no operations.
 # - Importance sampling trades exactness for a cost that does not grow with $V$. It is unbiased for
 #   $Z$, though not for $\log Z$, and only as reliable as its proposal.
-# - A sum over a vocabulary is linear and hurts. A sum over $2^n$ states is exponential and cannot
-#   be done.
+# - A sum over a vocabulary is linear and hurts. A sum over $2^n$ states is exponential, and soon
+#   out of reach.
 #
 # Learning, though, follows the *gradient* of $\log Z$, and does not need its value. The next lesson
 # shows that this gradient is an expectation, which samples can estimate.

@@ -5,7 +5,8 @@
 # total, $Z$, and that makes everything *less* probable. Learning is a contest between these two
 # effects, and one short identity says exactly how hard the second one pulls.
 #
-# By the end of this lesson (about 90 minutes) you will be able to:
+# By the end of this lesson (90 minutes to two hours, with a place to stop on the way) you will be
+# able to:
 #
 # - derive $\nabla \log Z$ as an expectation under the model, and say when that holds;
 # - split a likelihood gradient into its positive and negative phases, and say when they balance;
@@ -59,7 +60,8 @@ def all_states(n):
 #
 # ## The identity
 #
-# In general, with all gradients taken with respect to $\theta$:
+# In general $\theta$ is a vector, and the **gradient** $\nabla$ lists the derivatives with respect
+# to each of its entries:
 #
 # $$\begin{aligned}
 # \nabla \log Z &= \frac{1}{Z} \nabla \sum_x \tilde p(x) && \text{chain rule} \\
@@ -84,7 +86,8 @@ def all_states(n):
 #
 # Most models meet both. One that does not is $\tilde p(x) = 1$ for $0 \le x \le \theta$, and 0
 # elsewhere. Inside that range the score ignores $\theta$, so the identity would give 0. Yet
-# $Z = \theta$, and the true derivative is $1 / \theta$. All of the change is at the moving edge.
+# $Z = \theta$, so $\log Z$ has the derivative $1 / \theta$. All of the change is at the moving
+# edge.
 
 # %% question="q_expected_feature"
 
@@ -158,10 +161,10 @@ right.legend(loc="lower right", fontsize="small")
 # %% [markdown]
 # ### Exercise: `log_linear_gradient`
 #
-# Each example in `data` is the number of a state, that is, of a row of `features`. States may
-# repeat. In all of these lessons a gradient points **uphill** on the **mean** log-likelihood, so
-# learning *adds* it to the parameters. (Many libraries use the gradient of a loss, which has the
-# opposite sign.)
+# Each example in `data` is a state, given as the index of its row in `features`. States may repeat.
+# In all of these lessons a gradient points **uphill** on the **mean** log-likelihood, so learning
+# *adds* it to the parameters. (Many libraries use the gradient of a loss, which has the opposite
+# sign.)
 
 
 # %% exercise="log_linear_gradient"
@@ -183,19 +186,20 @@ def log_linear_gradient(theta, features, data):
 # parameter for each state, so it can take any shape. The right one has only the features $x$ and
 # $x^2$ (with $x$ centred and scaled). Each dot is a state's probability. The arrows are the pulls
 # on its log-score: up in proportion to its share of the data, and down in proportion to its
-# probability.
+# probability. The lower plots follow the whole run: the size of the gradient, and how much
+# probability would have to move for the model to equal the data.
 #
 # Press play or drag the slider, and then try other data. Which model will come to rest? If you see
-# no slider, the dotted lines show where the models end up, and the lower plots show the whole run.
-# When you reopen the notebook, the picture is still there; run the cell to get the slider back.
+# no slider, the dotted lines show where the models end up. When you reopen the notebook, the
+# picture is still there; run the cell to get the slider back.
 
 # %% demo="log_z_gradient log_linear_gradient"
 tug_of_war(log_linear_gradient, log_z_gradient)
 
 # %% [markdown]
-# Both come to rest. On the left, a state rises while its upward arrow is the longer one, and rising
-# lengthens its downward arrow. The contest ends when the model equals the data. Neither side has
-# let go: the pulls are as strong as ever, and equal.
+# Both come to rest. On the left, a state's score rises while its upward arrow is the longer one,
+# and gaining probability lengthens its downward arrow. The contest ends when the model equals the
+# data. Neither side has let go: the pulls are as strong as ever, and equal.
 #
 # On the right the gradient falls to zero too, though the model does not equal the data and the
 # arrows on single states do not match. This model cannot move one state alone. It stops once its
@@ -207,10 +211,13 @@ tug_of_war(log_linear_gradient, log_z_gradient)
 # %% [markdown]
 # ## A model with hidden units
 #
+# *This is the place to stop. What follows needs the first code cell, but none of your answers.*
+#
 # Choosing features by hand only goes so far. A **restricted Boltzmann machine** (RBM) learns its
 # own. It has visible units $v$, such as pixels, and hidden units $h$, each 0 or 1. Every visible
-# unit is connected to every hidden one, and there are no connections within a layer. A joint state
-# has the score $e^{-E}$, so low **energy** means high probability:
+# unit is connected to every hidden one, and there are no connections within a layer. The parameters
+# are a **weight** $W_{ij}$ between visible unit $i$ and hidden unit $j$, and the units' **biases**
+# $b_i$ and $c_j$. A joint state has the score $e^{-E}$, so low **energy** means high probability:
 #
 # $$E(v, h) = -v \cdot b - h \cdot c - v^\top W h.$$
 #
@@ -258,7 +265,7 @@ def free_energy(v, W, b, c):
 # %% [markdown]
 # ### Exercise: `rbm_log_z`
 #
-# $Z = \sum_v e^{-F(v)}$, and this time there is no short cut: the visible states have to be listed,
+# $Z = \sum_v e^{-F(v)}$, and this sum does not split into factors. Its states have to be listed,
 # which `all_states` does. The tests use at most 8 units a layer. Here too, weights and biases may
 # be in the thousands.
 
@@ -295,8 +302,9 @@ def rbm_log_z(W, b, c):
 #
 # ### Exercise: `rbm_statistics`
 #
-# Return the **mean** of each statistic over the rows of `v`. Use $\bar h$ itself, and draw nothing
-# at random. When the rows are the data, this is the positive phase.
+# Return the **mean** of each statistic over the rows of `v`, as `(dW, db, dc)`: each part is named
+# after its parameter, and has the same shape. Use $\bar h$ itself, and draw nothing at random. When
+# the rows are the data, this is the positive phase.
 
 
 # %% exercise="rbm_statistics"
@@ -387,10 +395,10 @@ for part, name in enumerate(["dW", "db", "dc"]):
     )
 
 # %% [markdown]
-# A gap below about $10^{-8}$ is the check's own rounding. Notice how unequal the phases are in
-# cost, though. The positive one looks at each example once. The negative one lists $2^n$ states.
-# We could have summed out the visible layer and listed the hidden one, but that helps only if the
-# hidden layer is small.
+# A gap below about $10^{-8}$ is only the rounding in those slopes. Notice how unequal the phases
+# are in cost, though. The positive one looks at each example once. The negative one lists every
+# visible state, and each extra unit doubles the list. We could have summed out the visible layer
+# and listed the hidden one, but that helps only if the hidden layer is small.
 
 # %% question="q_hard_phase"
 
@@ -403,8 +411,8 @@ for part, name in enumerate(["dW", "db", "dc"]):
 #
 # $$\nabla \log Z \approx \frac{1}{n} \sum_{k=1}^n \nabla \log \tilde p\left(v^{(k)}\right).$$
 #
-# No weights appear, since likely states simply turn up more often. The estimate is unbiased, and
-# with independent samples its error falls like $1 / \sqrt{n}$, however many states there are.
+# No factor $p(v)$ appears, since likely states simply turn up more often. The estimate is unbiased,
+# and with independent samples its error falls like $1 / \sqrt{n}$, however many states there are.
 #
 # The samples are called **fantasy particles**, or *hallucinations*: they are what the model
 # imagines with no data in front of it. They are not its most probable states, but a fair sample of
@@ -449,7 +457,7 @@ def fantasy_particles(W, b, c, n, rng):
 #
 # Estimate the log-likelihood gradient, given the data `v` and some particles that have already been
 # drawn. There need not be as many particles as examples. Use $\bar h$ in both phases. You are not
-# given `b`: can you see where it has had its say?
+# given `b`: it has had its say already, in which particles were drawn.
 
 
 # %% exercise="monte_carlo_gradient"
@@ -484,10 +492,10 @@ few = estimates(16).reshape(-1, W.size)
 fig, (left, right) = figure(1, 2)
 left.plot(np.tile(exact.ravel(), len(few)), few.ravel(), ".", alpha=0.3, label="one estimate")
 left.plot(exact.ravel(), few.mean(axis=0), "D", label=f"the mean of {len(few)}")
-left.axline((0, 0), slope=1, color="black", linewidth=1)
+left.axline((0, 0), slope=1, color="black", linewidth=1, label="exact")
 left.set(xlabel="exact entry of dW", ylabel="estimate", title="16 particles: noisy, but unbiased")
 right.loglog(sizes, errors, "o-", label="your estimate")
-right.loglog(sizes, errors[2] * np.sqrt(16 / sizes), "--", label=r"a slope of $1 / \sqrt{n}$")
+right.loglog(sizes, errors[2] * np.sqrt(16 / sizes), "--", label=r"falling as $1 / \sqrt{n}$")
 right.set(xlabel="particles, n", ylabel="root mean square error", title="More particles")
 right.set_ylim(0.005, 1)
 left.legend()
@@ -537,6 +545,9 @@ for (label, gradient), style in zip(gradients.items(), ["-", "--", ":"], strict=
     print(f"{label}: the mean log-likelihood is {curve[step]:.2f} at step {step}")
 ax.axhline(-np.log(5), color="black", linewidth=1, label="the best possible, log(1/5)")
 ax.set(xlabel="step", ylabel="mean log-likelihood", ylim=(-6, -1.3), title="Three ways to train")
+ax.set_xscale("symlog", linthresh=1, linscale=0.4)
+ax.set_xticks(ticks := [0, 1, 3, 10, 30, 100, 300, 600], labels=ticks)
+ax.set_xlim(0, 600)
 ax.legend(loc="lower right")
 
 fig, axes = figure(1, 4, figsize=(10, 2.6))
@@ -549,9 +560,10 @@ for ax, label in zip(axes[1:], ["before training", *list(gradients)[1:]], strict
 # from step to step. The fantasies begin as noise and end as mostly bars and stripes. A few strays
 # are to be expected, since these are samples and the model is not perfect.
 #
-# With the positive phase alone the data's scores rise at every step, and its probability collapses.
-# Every pixel is on in some example, so every weight grows, and the picture with *all* pixels on
-# gains more than any real one. The model ends up sure of something that it has never seen.
+# With the positive phase alone the examples' scores rise at every step, yet their probability
+# collapses. Every pixel is on in some example, so every weight grows, and the picture with *all*
+# pixels on gains more than any real one. The model ends up sure of something that it has never
+# seen.
 
 # %% question="q_never_dreaming"
 

@@ -140,7 +140,7 @@ def _draw_pulls(ax: Axes, run: Run, step: int) -> None:
 
 def _draw_history(ax: Axes, run: Run, step: int) -> None:
     misplaced = np.abs(run.down - run.shares).sum(axis=1) / 2
-    ax.plot(misplaced, "--", color=COLOURS["purple"], label="probability in the wrong place")
+    ax.plot(misplaced, "--", color=COLOURS["purple"], label="probability that would have to move")
     ax.plot(
         np.abs(run.gradient).max(axis=1),
         color=COLOURS["green"],

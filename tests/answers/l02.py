@@ -72,6 +72,12 @@ def slow_log_z_on_lists(contexts, embeddings, biases, chunk):
     return result
 
 
+def log_z_chunked_within_each_context(contexts, embeddings, biases, chunk):
+    parts = [slice(i, i + chunk) for i in range(0, len(biases), chunk)]
+    total = np.logaddexp.reduce
+    return [total([total(embeddings[s] @ x + biases[s]) for s in parts]) for x in contexts]
+
+
 def log_p_by_a_diagonal(contexts, targets, embeddings, biases, chunk):
     scores = np.diag(contexts @ embeddings[targets].T + biases[targets])
     return scores - log_z_with_scipy_and_a_list(contexts, embeddings, biases, chunk)
@@ -114,6 +120,7 @@ RIGHT = {
         log_z_with_a_lazy_import,
         log_z_with_a_running_maximum,
         log_z_a_context_at_a_time,
+        log_z_chunked_within_each_context,
         slow_log_z_by_loop,
         slow_log_z_on_lists,
     ],

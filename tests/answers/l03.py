@@ -111,6 +111,18 @@ def statistics_by_loop(v, W, c):
     return [(part / len(v)).tolist() for part in (dW, db, dc)]
 
 
+def statistics_with_the_sigmoid_as_printed(v, W, c):
+    h = np.exp(v @ W + c) / (1 + np.exp(v @ W + c))
+    return v.T @ h / len(v), v.mean(0).tolist(), h.mean(0)
+
+
+def negative_a_state_at_a_time(W, b, c):
+    v = states(len(b))
+    p = softmax(-free_energy_with_scipy(v, W, b, c))
+    each = [statistics_by_einsum(row[None], W, c) for row in v]
+    return [np.average(part, axis=0, weights=p) for part in zip(*each, strict=True)]
+
+
 def negative_of_the_joint_table(W, b, c):
     v, h, table = joint_table(W, b, c)
     p = softmax(table)
@@ -190,11 +202,17 @@ RIGHT = {
     "log_linear_gradient": [linear_by_counts, linear_by_loop, linear_by_finite_differences],
     "free_energy": [free_energy_with_scipy, free_energy_by_listing, free_energy_by_loop],
     "rbm_log_z": [log_z_of_the_joint_table, log_z_listing_the_hiddens, log_z_by_loop],
-    "rbm_statistics": [statistics_by_einsum, statistics_with_a_column_of_ones, statistics_by_loop],
+    "rbm_statistics": [
+        statistics_by_einsum,
+        statistics_with_a_column_of_ones,
+        statistics_by_loop,
+        statistics_with_the_sigmoid_as_printed,
+    ],
     "rbm_log_z_gradient": [
         negative_of_the_joint_table,
         negative_listing_the_hiddens,
         negative_by_loop,
+        negative_a_state_at_a_time,
     ],
     "rbm_log_likelihood_gradient": [
         gradient_of_the_joint_table,

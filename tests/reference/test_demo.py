@@ -9,7 +9,7 @@ from scipy.special import logsumexp
 import partition_reference as ref
 from partition_grader.cli import demo
 from partition_grader.errors import UserError
-from partition_lab.vocabulary import measure, table
+from partition_lab.vocabulary import measure, plot, table
 from partition_lab.vocabulary.units import count, duration, memory
 
 
@@ -103,3 +103,19 @@ def test_a_folder_that_takes_no_plot_still_gets_the_table(tmp_path, monkeypatch,
     output = capsys.readouterr()
     assert "Projections" in output.out
     assert "No plot saved" in output.err
+
+
+def test_thousands_of_years_are_written_out():
+    year = 365.25 * 86_400
+    assert duration(1654 * year) == "1,650 years"
+    assert duration(2e15 * year) == "2e+15 years"
+
+
+def test_the_plots_legend_covers_neither_panel():
+    import matplotlib.pyplot as plt
+
+    fig = plot(measure(ref.vocabulary_log_z, ref.importance_z, 2000))
+    fig.draw_without_rendering()
+    (legend,) = fig.legends
+    assert not any(legend.get_window_extent().overlaps(ax.get_tightbbox()) for ax in fig.axes)
+    plt.close(fig)

@@ -60,7 +60,7 @@ def _projection_lines(costs: Costs) -> list[str]:
 
 def plot(costs: Costs) -> Figure:
     """Time and error against the size of the vocabulary."""
-    fig, (times, errors) = figure(1, 2, sharex=True)
+    fig, (times, errors) = figure(1, 2, sharex=True, figsize=(9.2, 3.8))
     words = [row.words for row in costs.rows]
     curves = {
         f"exact, batch of {BATCH}": [row.batch for row in costs.rows],
@@ -70,7 +70,8 @@ def plot(costs: Costs) -> Figure:
     for (label, curve), marker in zip(curves.items(), "os^", strict=True):
         times.loglog(words, [cost.seconds for cost in curve], marker=marker, label=label)
     times.set(title="Measured time to find Z", xlabel="words", ylabel="seconds")
-    times.legend()
+    # Outside the axes, since where the curves lie depends on the machine and on the student's code.
+    fig.legend(*times.get_legend_handles_labels(), loc="outside lower center", ncols=len(curves))
     errors.plot(words, [100 * row.relative_error for row in costs.rows], "^-", c=COLOURS["green"])
     errors.set(
         title=f"Error of Z from {SAMPLES} sampled words", xlabel="words", ylabel="mean error (%)"

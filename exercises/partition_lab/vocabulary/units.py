@@ -16,7 +16,9 @@ def memory(n: int) -> str:
 
 def _scaled(value: float, units: dict[str, float]) -> str:
     """The value to three figures, in the largest of the ascending units that it fills."""
-    name = [next(iter(units)), *(name for name, unit in units.items() if value >= 0.9995 * unit)][
-        -1
-    ]
-    return f"{value / units[name]:.3g} {name}".rstrip()
+    filled = [name for name, unit in units.items() if value >= 0.9995 * unit]
+    name = filled[-1] if filled else next(iter(units))
+    figures = f"{value / units[name]:.3g}"
+    if 1e3 <= float(figures) < 1e6:
+        figures = f"{float(figures):,.0f}"
+    return f"{figures} {name}".rstrip()

@@ -119,5 +119,17 @@ SPEC = Exercise(
             lambda a, q: (np.exp(a) / np.exp(q)).mean(-1),
             "Tiny scores give you 0 / 0. Can you form the ratio before you leave the log scale?",
         ),
+        *(
+            Mistake(
+                "divided on the log scale",
+                answer,
+                "You bring in the number of samples on the wrong scale. "
+                "What does dividing a total by m do to its log?",
+            )
+            for answer in (
+                lambda a, q: np.exp(ref.log_partition(a - q) / a.shape[-1]),
+                lambda a, q: np.exp(ref.log_partition(a - q) - a.shape[-1]),
+            )
+        ),
     ],
 )

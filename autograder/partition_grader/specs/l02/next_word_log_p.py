@@ -119,5 +119,15 @@ SPEC = Exercise(
             lambda *args: ref.next_word_log_p(*args).mean(),
             "You return one number for the whole batch. How many does the exercise ask for?",
         ),
+        Mistake(
+            "targets counted from 1",
+            lambda x, t, e, b, chunk: ref.next_word_log_p(x, (t - 1) % len(b), e, b, chunk),
+            "You score the word before each target. Which number does the first word have?",
+        ),
+        Mistake(
+            "row numbers for targets",
+            lambda x, t, e, b, chunk: ref.next_word_log_p(x, np.arange(len(t)), e, b, chunk),
+            "Row i scores word i, whatever `targets` holds. Which word came next in that row?",
+        ),
     ],
 )

@@ -39,8 +39,8 @@ QUESTIONS: list[Question] = [
     ),
     Choice(
         "q_shorter_sum",
-        "A friend offers to speed up the exact $Z$ of a next-word model with $V = 200{,}000$ and "
-        "$d = 500$. Which change would remove about half of the operations?",
+        "You are designing a next-word model with $V = 200{,}000$ and $d = 500$, and need its "
+        "exact $Z$ for every context. Which change would remove about half of the operations?",
         [
             Option(
                 "Adding up the scores twice as efficiently.",

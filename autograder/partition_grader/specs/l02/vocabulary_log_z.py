@@ -1,4 +1,6 @@
 from collections.abc import Callable
+from functools import reduce
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -43,6 +45,49 @@ def keeping(words: Callable[[Array, int], Array]) -> Callable[..., Array]:
         return ref.vocabulary_log_z(x, e[kept], b[kept], chunk)
 
     return answer
+
+
+def starting(name: str, starts: Callable[[Array, Array, int], range], hint: str) -> list[Mistake]:
+    """A loop over `starts(contexts, embeddings, chunk)`, with a running total or with a list.
+
+    The two differ when the loop is empty.
+    """
+
+    def parts(x: Array, e: Array, b: Array, chunk: int) -> list[Array]:
+        scores = x @ e.T + b
+        return [np.logaddexp.reduce(scores[:, i : i + chunk], 1) for i in starts(x, e, chunk)]
+
+    def running(x: Array, *rest: Any) -> Any:
+        return reduce(np.logaddexp, parts(x, *rest), np.full(len(x), -np.inf))
+
+    return [
+        Mistake(name, running, hint),
+        Mistake(name, lambda *args: np.logaddexp.reduce(parts(*args)), hint),
+    ]
+
+
+TAIL = "Words go missing when `chunk` does not divide their number. Where do the last go?"
+AXIS = "Your loop's range follows another size than the number of words. Which axis counts them?"
+WRONG_LOOPS = [
+    *starting("last chunk dropped", lambda x, e, n: range(0, len(e) // n * n, n), TAIL),
+    *starting("last chunk dropped", lambda x, e, n: range(0, max(1, len(e) // n) * n, n), TAIL),
+    *starting(
+        "last word dropped",
+        lambda x, e, n: range(0, len(e) - 1, n),
+        "The last word is lost when it has a chunk to itself. Where does `range` stop?",
+    ),
+    *starting("loop over another axis", lambda x, e, n: range(0, len(x), n), AXIS),
+    *starting("loop over another axis", lambda x, e, n: range(0, e.shape[1], n), AXIS),
+    *(
+        mistake
+        for starts in (lambda x, e, n: range(len(e)), lambda x, e, n: range(-(-len(e) // n)))
+        for mistake in starting(
+            "steps of one word",
+            starts,
+            "Each of your chunks starts one word after the last. How far apart should they be?",
+        )
+    ),
+]
 
 
 def shift_moved(x: Array, e: Array, b: Array, chunk: int) -> Array:
@@ -116,11 +161,16 @@ SPEC = Exercise(
             joined(lambda parts: np.logaddexp(0, ref.log_partition(parts))),
             "Your Z is too large by exactly 1. What is the log of a sum with no terms yet?",
         ),
-        Mistake(
-            "last chunk dropped",
-            keeping(lambda words, chunk: words[: len(words) // chunk * chunk]),
-            "Words go missing when `chunk` does not divide their number. Where do the last go?",
+        *(
+            Mistake(
+                "started at a low number",
+                lambda *args, start=start: np.logaddexp(start, ref.vocabulary_log_z(*args)),
+                "Your log Z never falls below a fixed number. Is your total's starting value "
+                "negligible beside every possible score?",
+            )
+            for start in (-100, -999, -1000)
         ),
+        *WRONG_LOOPS,
         Mistake(
             "a word skipped in each chunk",
             keeping(lambda words, chunk: words[words % chunk != chunk - 1]),
@@ -167,10 +217,14 @@ SPEC = Exercise(
             joined(lambda parts: np.exp(parts).sum(1)),
             "This is Z itself. What does the exercise ask for?",
         ),
-        Mistake(
-            "no exp",
-            lambda x, e, b, chunk: np.log((x @ e.T + b).sum(1)),
-            "You add up log-scores. What is Z a sum of?",
+        *(
+            Mistake("no exp", answer, "You add up log-scores. What is Z a sum of?")
+            for answer in (
+                lambda x, e, b, chunk: np.log((x @ e.T + b).sum(1)),
+                lambda x, e, b, chunk: ref.log_partition(
+                    np.add.reduceat(x @ e.T + b, range(0, len(b), chunk), axis=1)
+                ),
+            )
         ),
         Mistake(
             "overflow",

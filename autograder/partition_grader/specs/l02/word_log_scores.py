@@ -71,5 +71,25 @@ SPEC = Exercise(
             lambda x, e, b: np.log(x @ e.T + b),
             "You take the log of a log-score. On which scale is the model's output already?",
         ),
+        *(
+            Mistake(
+                "embeddings not turned",
+                function,
+                "Your dot products do not use each word's own embedding. "
+                "Which axis of `embeddings` has length d, and does it meet the context's?",
+            )
+            for function in (
+                lambda x, e, b: x @ e + b,
+                lambda x, e, b: x @ e.reshape(x.shape[1], -1) + b,
+            )
+        ),
+        *(
+            Mistake(
+                "one context used",
+                lambda x, e, b, row=row: np.tile(e @ x[row] + b, (len(x), 1)),
+                "Every row of your result is the same. Does each use its own context?",
+            )
+            for row in (0, -1)
+        ),
     ],
 )

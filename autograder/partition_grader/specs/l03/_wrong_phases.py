@@ -8,6 +8,7 @@ import numpy as np
 
 import partition_reference as ref
 from partition_grader.spec import Mistake
+from partition_grader.specs.l03._models import GRADIENT
 from partition_lab.engine.calls import Array
 
 Average = Callable[[Array, Array, Array, Array], Any]
@@ -132,6 +133,27 @@ TUPLES = Mistake(
     tuples_subtracted,
     "Python cannot subtract one tuple from another. Can you take the three parts in turn?",
 )
+
+
+def one_part_mistakes(phases: Callable[..., tuple[Any, Any, int]]) -> list[Mistake]:
+    """Slips in copying the subtraction for each of (dW, db, dc). For `phases`, see below."""
+
+    def answer(at: int, combine: Callable[[Array, Array], Array]) -> Callable[..., Any]:
+        def gradient(*args: Array) -> Any:
+            pairs = zip(*phases(*args)[:2], strict=True)
+            return [(combine if i == at else np.subtract)(*pair) for i, pair in enumerate(pairs)]
+
+        return gradient
+
+    wrong = [
+        ("a phase minus itself", lambda plus, minus: 0 * plus, "is always zero"),
+        ("a part without its negative phase", lambda plus, minus: plus, "has one phase only"),
+    ]
+    return [
+        Mistake(name, answer(at, combine), f"Your {part} {symptom}. Is its line like the others?")
+        for name, combine, symptom in wrong
+        for at, part in enumerate(GRADIENT)
+    ]
 
 
 def combination_mistakes(phases: Callable[..., tuple[Any, Any, int]]) -> list[Mistake]:

@@ -44,6 +44,10 @@ def unit_by_unit(W: Array, b: Array, c: Array, n: int, rng: Generator) -> Array:
     return ref.bernoulli(np.tile(ref.rbm_log_z_gradient(W, b, c)[1], (n, 1)), rng)
 
 
+def without_repeats(W: Array, b: Array, c: Array, n: int, rng: Generator) -> Array:
+    return rng.choice(ref.all_states(len(b)), n, replace=False, p=ref.rbm_visible_law(W, b, c))
+
+
 def in_order(*args: object) -> Array:
     particles = drawn_from(ref.rbm_visible_law)(*args)
     return particles[np.argsort(ref.state_index(particles))]
@@ -89,7 +93,7 @@ SPEC = Exercise(
         Mistake(
             "the mode",
             reshaped(lambda p: p == p.max()),
-            "Every particle is the likeliest state. How often should a state with p = 0.2 appear?",
+            "Every particle is the same state. How often should a state with p = 0.2 appear?",
         ),
         Mistake(
             "units drawn separately",
@@ -122,6 +126,26 @@ SPEC = Exercise(
             in_order,
             "The shares are right, but neighbouring rows are nearly always equal. "
             "Are your particles grouped by state?",
+        ),
+        Mistake(
+            "units reversed",
+            lambda *args: ref.fantasy_particles(*args)[:, ::-1],
+            "Your particles have their units in reverse order. "
+            "Do the probabilities and the states come from the same list?",
+        ),
+        Mistake(
+            "no repeats",
+            without_repeats,
+            "You never draw a state twice. Can independent draws avoid each other?",
+        ),
+        Mistake(
+            "free energies as weights",
+            drawn_from(
+                lambda W, b, c: ref.normalize(
+                    np.abs(ref.free_energy(ref.all_states(len(b)), W, b, c))
+                )
+            ),
+            "States are drawn in proportion to the size of F. How does F give a state's score?",
         ),
     ],
 )

@@ -81,5 +81,10 @@ SPEC = Exercise(
             lambda theta, f, data: f[data].sum(0) / len(f) - ref.log_z_gradient(theta, f),
             "Your positive phase is divided by the number of states. What is it a mean over?",
         ),
+        Mistake(
+            "indices averaged",
+            lambda theta, f, data: data.mean() - ref.log_z_gradient(theta, f),
+            "You average the numbers in `data` themselves. What do they point to?",
+        ),
     ],
 )

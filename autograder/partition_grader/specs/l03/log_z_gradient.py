@@ -103,5 +103,15 @@ SPEC = Exercise(
             weighted(lambda a: np.exp(a) / np.exp(a).sum()),
             "Large scores overflow or underflow. Can you normalise before you leave the log scale?",
         ),
+        Mistake(
+            "multiplied by theta",
+            lambda theta, features: theta * ref.log_z_gradient(theta, features),
+            "Each entry has an extra factor of its parameter. What is the derivative of f * theta?",
+        ),
+        Mistake(
+            "log-scores clipped",
+            weighted(lambda a: ref.softmax(np.clip(a, -700, 700))),
+            "Very large log-scores all get the same weight. Does clipping keep their gaps?",
+        ),
     ],
 )

@@ -13,9 +13,11 @@ from partition_grader.specs.l03._wrong_phases import (
     average_mistakes,
     combination_mistakes,
     equally,
+    one_part_mistakes,
     scaled,
 )
 from partition_grader.strategies import bits, rbms_with_data
+from partition_lab.engine.calls import Array
 from partition_reference.rbm import phase_difference
 
 
@@ -31,6 +33,18 @@ def hard(rows: int, particles: int, visible: int, hidden: int) -> HardCase:
         return v, repeating_rows(rng, particles, visible), W, c
 
     return case
+
+
+def phases(v: Array, x: Array, W: Array, c: Array) -> tuple[Any, Any, int]:
+    return ref.rbm_statistics(v, W, c), ref.rbm_statistics(x, W, c), len(v)
+
+
+def summed(which: tuple[int, ...]) -> Callable[..., Any]:
+    def answer(v: Array, x: Array, W: Array, c: Array) -> Any:
+        totals: Any = (scaled(ref.rbm_statistics(rows, W, c), len(rows), which) for rows in (v, x))
+        return phase_difference(*totals)
+
+    return answer
 
 
 def built_on(way: Average) -> Callable[..., Any]:
@@ -61,9 +75,8 @@ SPEC = Exercise(
         "One function that you have written gives both phases, from different rows.",
     ),
     mistakes=[
-        *combination_mistakes(
-            lambda v, x, W, c: (ref.rbm_statistics(v, W, c), ref.rbm_statistics(x, W, c), len(v))
-        ),
+        *combination_mistakes(phases),
+        *one_part_mistakes(phases),
         *average_mistakes(built_on),
         TUPLES,
         Mistake(
@@ -80,6 +93,24 @@ SPEC = Exercise(
             "repeats ignored",
             against(lambda v, x, W, c: ref.rbm_statistics(np.unique(x, axis=0), W, c)),
             "A state that was drawn twice counts only once. How else would its probability show?",
+        ),
+        *(
+            Mistake(
+                "both phases summed",
+                summed(which),
+                "Some of your result grows with the number of rows. Is every part a mean?",
+            )
+            for which in ((1, 0, 0), (1, 1, 1))
+        ),
+        Mistake(
+            "particles ignored",
+            lambda v, x, W, c: ref.rbm_log_likelihood_gradient(v, W, np.zeros(len(W)), c),
+            "Your result does not depend on `particles`. What should the negative phase average?",
+        ),
+        Mistake(
+            "rows subtracted first",
+            lambda v, x, W, c: ref.rbm_statistics((v.mean(0) - x.mean(0))[None], W, c),
+            "You subtract the rows before you find the hidden means. Does each row get its own?",
         ),
     ],
 )

@@ -11,9 +11,14 @@ from partition_grader.specs.l03._wrong_phases import (
     average_mistakes,
     combination_mistakes,
     equally,
+    one_part_mistakes,
 )
 from partition_lab.engine.calls import Array
 from partition_reference.rbm import phase_difference
+
+
+def phases(v: Array, W: Array, b: Array, c: Array) -> tuple[Any, Any, int]:
+    return ref.rbm_statistics(v, W, c), ref.rbm_log_z_gradient(W, b, c), len(v)
 
 
 def built_on(way: Average) -> Callable[..., Any]:
@@ -38,13 +43,8 @@ SPEC = Exercise(
         "by part.",
     ),
     mistakes=[
-        *combination_mistakes(
-            lambda v, W, b, c: (
-                ref.rbm_statistics(v, W, c),
-                ref.rbm_log_z_gradient(W, b, c),
-                len(v),
-            )
-        ),
+        *combination_mistakes(phases),
+        *one_part_mistakes(phases),
         *average_mistakes(built_on),
         TUPLES,
         Mistake(
@@ -56,6 +56,19 @@ SPEC = Exercise(
             "Z over the data",
             against(lambda v, W, b, c: average(v, ref.softmax(-ref.free_energy(v, W, b, c)), W, c)),
             "Your negative phase sees only the rows of the data. Which states does Z sum over?",
+        ),
+        Mistake(
+            "b for c",
+            lambda v, W, b, c: phase_difference(
+                ref.rbm_statistics(v, W, b), ref.rbm_log_z_gradient(W, b, c)
+            ),
+            "Your positive phase gives the hidden units the visible biases. "
+            "Which arguments does `rbm_statistics` take?",
+        ),
+        Mistake(
+            "log Z for its gradient",
+            against(lambda v, W, b, c: [ref.rbm_log_z(W, b, c)] * 3),
+            "You subtract log Z itself from every entry. What is the negative phase?",
         ),
     ],
 )

@@ -97,5 +97,15 @@ SPEC = Exercise(
             total(lambda F: np.log(np.exp(-F).sum())),
             "Large weights overflow. Can you add the scores without leaving the log scale?",
         ),
+        Mistake(
+            "shift not restored",
+            total(lambda F: ref.log_partition(F.min() - F)),
+            "Your result is off by the largest log-score. You took it out: does it come back?",
+        ),
+        Mistake(
+            "log twice",
+            lambda *args: np.log(ref.rbm_log_z(*args)),
+            "This is the log of log Z. On which scale was your total already?",
+        ),
     ],
 )
