@@ -8,7 +8,7 @@ import numpy as np
 
 from ..calls import Rows
 from ..cases import FRESH, Case
-from ..probes import UnitShares, Value
+from ..probes import Link, UnitShares, Value
 from ..trials import Trial, is_fatal, same_result
 from .evidence import Cause, Evidence, height
 
@@ -80,6 +80,23 @@ def ignores_k(e: Evidence) -> Cause | None:
         hint = "Your result is the same for every k. Where does the second step start from?"
         return Cause("ignores k", hint)
     return None
+
+
+def only_ignores_k(e: Evidence) -> Cause | None:
+    """An answer that is wrong for k = 1 too may have a deeper fault that makes k irrelevant."""
+    ks = (dict(zip(e.suite.parameters, t.case.args, strict=False)).get("k") for t in e.wrong)
+    return None if 1 in ks else ignores_k(e)
+
+
+def unlinked(e: Evidence) -> Cause | None:
+    probes = [check.probe for trial in e.wrong for check, _ in trial.missed]
+    if not probes or not e.may_rerun or not all(isinstance(probe, Link) for probe in probes):
+        return None
+    hint = (
+        "Your gradient and your chains each look right, but they do not fit together. "
+        "Does the negative phase come from the very chains that you return?"
+    )
+    return Cause("unlinked chains", hint)
 
 
 def ignores_argument(e: Evidence) -> Cause | None:
