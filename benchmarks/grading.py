@@ -32,6 +32,7 @@ from partition_grader import catalog
 from partition_grader.authoring.cells import BLANK_TAG
 from partition_grader.authoring.mutate import mutants
 from partition_grader.course.layout import CONFIG, Course
+from partition_grader.course.pool import cores
 from partition_grader.course.scheme import Scheme
 from partition_grader.questions import Key
 from partition_grader.reading import code_cells
@@ -230,9 +231,7 @@ def main(
                     lesson[:2], "grade", str(large), *figures, "", f"{result.megabytes:.0f}"
                 )
     Console(width=120).print(table)
-    print(
-        f"Every score agrees with stock nbgrader's. Cores: {len(psutil.Process().cpu_affinity())}."
-    )
+    print(f"Every score agrees with stock nbgrader's. Cores: {cores()}.")
 
 
 if __name__ == "__main__":

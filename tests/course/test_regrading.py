@@ -1,5 +1,6 @@
 """A second run of `grade`: after a resubmission, a manual mark, a due date or a kill."""
 
+import contextlib
 import subprocess
 import sys
 import time
@@ -157,11 +158,17 @@ def _is_running(process):
         return False
 
 
+def _grading_process(pid):
+    with contextlib.suppress(psutil.Error):  # some children last only a moment
+        for child in psutil.Process(pid).children():
+            if "--multiprocessing-fork" in child.cmdline() and child.children():
+                return child
+
+
 def test_a_grading_process_that_dies_costs_one_submission_for_one_run(course):
     _sleepers(course, 3)
     with _start(course) as run:
-        children = psutil.Process(run.pid).children
-        _wait_for(lambda: [child for child in children() if child.children()])[0].kill()
+        _wait_for(lambda: _grading_process(run.pid)).kill()
     assert run.returncode == 0
     assert [r.graded for r in results.read_all(course, ONE).values()] == [False, True, True]
     assert set(scores(course)["s0"].values()) == {None}
