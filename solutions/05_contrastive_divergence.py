@@ -31,6 +31,23 @@ def sigmoid(x):
     return 0.5 + 0.5 * np.tanh(0.5 * x)
 
 
+def train_with(gradient, data, k, rates, rng, hidden=12, batch=None):
+    """Climb `gradient`, one update for each learning rate, on all the data or on random batches.
+
+    Returns the model (W, b, c), 21 evenly spaced update numbers, and the exact score at each.
+    """
+    on = (data.sum(axis=0) + 1) / (len(data) + 2)  # start each pixel at its smoothed base rate
+    model = [rng.normal(0, 0.2, (len(on), hidden)), np.log(on / (1 - on)), np.zeros(hidden)]
+    curve = {0: exact_log_likelihood(data, *couple(*model))}
+    for update, rate in enumerate(rates, 1):
+        v = data[rng.integers(len(data), size=batch)] if batch else data
+        parts = zip(model, gradient(v, *model, k, rng), strict=True)
+        model = [x + rate * np.asarray(dx) for x, dx in parts]
+        if update % max(len(rates) // 20, 1) == 0:
+            curve[update] = exact_log_likelihood(data, *couple(*model))
+    return model, list(curve), list(curve.values())
+
+
 # %% [markdown]
 # ## The average that we cannot take
 #
@@ -127,7 +144,7 @@ axes[0].set(ylabel="probability of on")
 axes[0].legend()
 
 # %% [markdown]
-# Both lamps have the same stationary distribution, but the sticky one on the right takes over ten
+# Both lamps have the same stationary distribution, but the sticky one on the right takes about 12
 # times as long to get there. Look at the dashed line too: **a chain that starts close needs little
 # burn-in**, even if it mixes slowly. That is the whole idea of CD.
 #
@@ -292,6 +309,9 @@ def phase_statistics(v, W, c):
 # Our gradients point **uphill** on the **mean** log-likelihood, so they are *added* to the
 # parameters. (Code that minimises a loss has the opposite sign.) In each phase the hidden units
 # belong to that phase's own rows. Hidden means and fresh hidden samples are both accepted.
+#
+# Here and in the next exercise, a few checks use weights near 100. Every draw is then a foregone
+# conclusion, so your arithmetic can be compared exactly. The given `sigmoid` copes with them.
 
 
 # %% exercise="naive_mcmc_gradient"
@@ -363,8 +383,138 @@ def cd_gradient(v, W, b, c, k, rng):
     ### END SOLUTION
 
 
+# %% [markdown]
+# How good is the short cut? Take the RBM with the modes 000 and 111 again, and data that it fits
+# fairly well: four rows of 111 for each 000. The model is small enough for us to know the true
+# gradient, and we use so many rows that little noise is left. What remains is **bias**.
+
+# %% demo="hidden_probabilities visible_probabilities gibbs_step phase_statistics naive_mcmc_gradient cd_gradient"
+W, b, c = np.full((3, 1), 4.0), np.full(3, -2.0), np.array([-5.0])
+v = np.repeat([[1.0, 1, 1], [0, 0, 0]], [4000, 1000], axis=0)
+states = np.array([list(f"{i:03b}") for i in range(8)], dtype=float)
+p = np.exp([exact_log_likelihood(state[None], *couple(W, b, c)) for state in states])
+
+rng, ks = np.random.default_rng(0), [1, 2, 4, 8, 16, 32]
+fig, ax = figure()
+for name, gradient, style in [("naive", naive_mcmc_gradient, "s--"), ("CD", cd_gradient, "o-")]:
+    ax.plot(ks, [np.mean(gradient(v, W, b, c, k, rng)[1]) for k in ks], style, label=name)
+ax.axhline(v.mean() - np.mean(p @ states), color="black", linestyle=":", label="true gradient")
+ax.set(xscale="log", xlabel="Gibbs steps k", ylabel="db, mean over units", ylim=(0, 0.27))
+ax.set(title="Both are biased until the chains mix")
+ax.set_xticks(ks, ks)
+ax.minorticks_off()
+ax.legend()
+
+# %% [markdown]
+# Both estimates approach the truth as $k$ grows, and CD starts nearer. It comes out too small here,
+# because chains that are still close to the data cancel too much of the positive phase. If the
+# model matched the data exactly, the chains would start at equilibrium and the bias would vanish.
+# Otherwise CD's expected update is not the gradient of the likelihood, and in general it is not
+# the gradient of any function at all.
+
 # %% question="q_cd_bias"
+
+# %% [markdown]
+# ## Training, and the price of the short cut
+#
+# **Bars and stripes** are the 4 × 4 images in which either every row or every column is of one
+# colour. There are 30, and the data hold the blank and the full one twice. `train_with`, from the
+# first cell, adds your gradient to the parameters again and again. With only 12 hidden units it can
+# sum over all their states and report the *exact* log-likelihood, which is a luxury: at a realistic
+# size you would be training blind. Guessing scores $-16 \log 2 = -11.09$, and a perfect model
+# $-3.38$.
+
+# %% demo="hidden_probabilities visible_probabilities gibbs_step phase_statistics naive_mcmc_gradient cd_gradient"
+data, rng, rates = bars_and_stripes(), np.random.default_rng(0), np.full(8000, 0.5)
+runs = {
+    "CD-1": (cd_gradient, 1, rates, "-"),
+    "CD-5": (cd_gradient, 5, rates, "--"),
+    "naive, k = 5": (naive_mcmc_gradient, 5, rates[:2000], "-."),
+}
+fig, ax = figure(figsize=(7, 3.6))
+models = {}
+for name, (gradient, k, own_rates, style) in runs.items():
+    models[name], updates, scores = train_with(gradient, data, k, own_rates, rng)
+    ax.plot(updates, scores, style, linewidth=2, label=name)
+ax.axhline(-3.38, color="black", linestyle=":", label="perfect")
+ax.set(xlabel="update", ylabel="exact mean log-likelihood", ylim=(-13, -3))
+ax.set(title="Bars and stripes")
+ax.legend(loc="lower right", ncols=2)
+
+dreams = (rng.random(data.shape) < 0.5).astype(float)
+for _ in range(1000):
+    dreams = np.asarray(gibbs_step(dreams, *models["CD-1"], rng), dtype=float)
+fig, axes = figure(1, 3, figsize=(11, 2.4))
+tiles(axes[0], data, (4, 4), title="the data")
+tiles(axes[1], gibbs_step(data, *models["CD-1"], rng), (4, 4), title="CD-1: one step from the data")
+tiles(axes[2], dreams, (4, 4), title="CD-1: 1,000 steps from noise")
+
+each = [exact_log_likelihood(x[None], *couple(*models["CD-1"])) for x in np.unique(data, axis=0)]
+print(f"The CD-1 model gives {1 - np.exp(each).sum():.0%} of its probability to other images.")
+print(f"The data images get from {np.exp(min(each)):.1g} to {np.exp(max(each)):.1g} each.")
+print("A perfect model would give them 0.03 each, and 0.06 to the blank and the full one.")
+
+# %% [markdown]
+# Five steps from noise are enough only while the weights are small. Then the naive run collapses,
+# and we stop it. Five steps from the data cost the same and hold up far better, and even one step
+# learns quickly.
+#
+# But follow CD-1 to the right. Its likelihood peaks early and then **falls**, on the very data that
+# it is trained on. This is called *divergence*. As the weights grow, the chains mix more slowly,
+# until one step hands the data back almost unchanged, as in the middle picture. Those
+# *reconstructions* look excellent, and tell you next to nothing about $p(v)$. The negative phase
+# can go blind in two ways, and the printed lines show how far each has gone in your run:
+#
+# - Chains seldom go far from the data. If the model has a peak out there, a **spurious mode**,
+#   nothing pushes it down. It still counts in $Z$, and so takes probability from the data.
+# - Chains seldom cross from one data image to another, so nothing corrects the *shares* of
+#   probability that the images get. On images as small as these, this is usually the main loss.
+#
+# A larger $k$ softens both, at $k$ times the cost of sampling.
 
 # %% question="q_cd_divergence"
 
 # %% question="q_spurious_modes"
+
+# %% [markdown]
+# ## Real digits
+#
+# Finally, 1,797 handwritten digits of 8 × 8 pixels (by E. Alpaydin and C. Kaynak, UCI Machine
+# Learning Repository, CC BY 4.0). Each update uses a random batch of 50, and the learning rate
+# falls steadily to zero.
+
+# %% demo="hidden_probabilities visible_probabilities gibbs_step phase_statistics cd_gradient"
+data, rng = digits(), np.random.default_rng(0)
+model, updates, scores = train_with(cd_gradient, data, 1, np.linspace(0.3, 0, 4000), rng, 14, 50)
+on = (data.sum(axis=0) + 1) / (len(data) + 2)
+independent = np.mean(data @ np.log(on) + (1 - data) @ np.log(1 - on))
+
+dreams = (rng.random((32, 64)) < 0.5).astype(float)
+for _ in range(1000):
+    dreams = np.asarray(gibbs_step(dreams, *model, rng), dtype=float)
+
+fig, ((curve, weights), (real, dreamt)) = figure(2, 2)
+curve.plot(updates, scores, linewidth=2, label="your CD-1")
+curve.axhline(independent, color="black", linestyle=":", label="independent pixels")
+curve.set(xlabel="update", ylabel="exact mean log-likelihood")
+curve.legend(loc="center right")
+title = "each hidden unit's weights (red +, blue -)"
+tiles(weights, model[0].T, (8, 8), 5, title, cmap="RdBu_r", vmin=-4, vmax=4)
+tiles(real, data[:32], (8, 8), title="the data")
+tiles(dreamt, dreams, (8, 8), title="fantasies: 1,000 steps from noise")
+print(f"Your RBM scores {scores[-1]:.2f}. Independent pixels score {independent:.2f}.")
+
+# %% [markdown]
+# The hidden units have become strokes and gaps, and the fantasies are rough but digit-like. The
+# model beats independent pixels by about 7 in log-likelihood, so it finds a typical digit about
+# $e^7$, or a thousand, times as probable. Training never computed $Z$. Only our scoring did.
+#
+# ## What to take away
+#
+# - The gradient is statistics of the data minus statistics of the model, and the second needs
+#   samples.
+# - A Gibbs chain supplies them without $Z$, but only after a burn-in that grows with the weights.
+# - CD starts the chains at the data and stops early. It is cheap, it often works, and it is biased.
+# - CD sees only the neighbourhood of the data. Good reconstructions do not mean a good model.
+#
+# CD throws its chains away after every update. The next lesson keeps them.

@@ -93,3 +93,4 @@ from .rbm_pseudolikelihood import (
     rbm_pseudo_log_likelihood as rbm_pseudo_log_likelihood,
     rbm_pseudolikelihood_gradient as rbm_pseudolikelihood_gradient,
 )
+from .two_layers import mean_field as mean_field, two_layer_gradient as two_layer_gradient

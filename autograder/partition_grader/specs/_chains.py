@@ -1,56 +1,27 @@
-"""The exact laws of an RBM's Gibbs chains, and the cases that test a sampler hardest."""
+"""The exact laws of an RBM's Gibbs chains, and of the gradients that are read off them."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
 import partition_reference as ref
-from partition_grader.laws import difference, mean_of
+from partition_grader.bounds import hoeffding
+from partition_grader.laws import binary_samples, difference, exactly, mean_of
+from partition_grader.specs._hard_chains import HARD as HARD
+from partition_grader.specs._hard_chains import Start
 from partition_grader.strategies import bits, distinct_rows, normal, rbms
-from partition_lab.engine.calls import Array, Rows
+from partition_lab.engine.calls import Array, Returns, Rows
 from partition_lab.engine.cases import Check
-from partition_lab.engine.probes import Value
+from partition_lab.engine.probes import Link, Value
+from partition_lab.engine.results import unpack
 
 GRADIENT = ("dW", "db", "dc")
-Start = tuple[Rows, Array, Array, Array]
-
-
-@dataclass(frozen=True)
-class HardModel:
-    """An RBM and its start rows, found by hill climbing on the exact gap to the nearest mistake."""
-
-    W: list[list[float]]
-    b: list[float]
-    c: list[float]
-    v: list[list[int]]
-    rows: int
-
-    def __call__(self, rng: np.random.Generator) -> Start:
-        """(v, W, b, c), with the units shuffled and the numbers nudged."""
-        i, j = rng.permutation(len(self.b)), rng.permutation(len(self.c))
-        W, b, c = np.array(self.W)[i][:, j], np.array(self.b)[i], np.array(self.c)[j]
-        W, b, c = (np.round(x + normal(rng, x.shape, 0.03), 2) for x in (W, b, c))
-        v = rng.permutation(np.array(self.v, float))[:, i]
-        return Rows(v, self.rows // len(v)), W, b, c
-
-
-# fmt: off
-HARD = {  # by the number of steps
-    1: HardModel([[-0.4, -1, 0.2], [-3.8, -5.3, 5.2], [0.2, -0.2, 0.1], [1.4, 1.1, -0.9]],
-                 [0.1, 0.1, 1.9, -0.6], [1.5, 2.3, -2.4],
-                 [[1, 1, 0, 1], [0, 1, 1, 1], [0, 1, 0, 1]], 24_000),
-    2: HardModel([[-5.8, 1.9, 1.4], [5.8, 1.1, 0.6], [-6, -1, -0.8], [-0.2, 6, -6]],
-                 [0.5, -3.4, 3.1, 2.6], [7.3, -3.2, 1.7],
-                 [[1, 0, 1, 1], [1, 0, 1, 0], [0, 1, 0, 0]], 12_000),
-    3: HardModel([[3.6, -1.8, 1.5, -5.2], [5.7, -3.9, -6, -0.2], [-3.8, -6, 2.8, 4.5]],
-                 [-0.4, 1.6, 3.3], [-0.6, 8.7, 1.9, 7.5],
-                 [[1, 1, 0], [0, 1, 0], [0, 1, 1]], 9_000),
-    4: HardModel([[5.8, -1.5, 0.1], [6, 5.5, 0.6], [-3.4, 1.8, -6], [-2.5, -1.8, -5.6]],
-                 [-3, -8.2, 5.3, 5.5], [-4.1, -2.1, 2.7],
-                 [[1, 0, 0, 0], [1, 1, 0, 0], [0, 1, 0, 0]], 9_000),
-}
-# fmt: on
+LINK = "link"
+"""The topic of the checks that a gradient comes from the chains that were returned with it."""
+Law = Callable[..., Sequence[Check]]
 
 
 @st.composite
@@ -96,11 +67,64 @@ def phase(law: Array, rows: int, W: Array, c: Array) -> list[Check]:
 
 
 def data_phase(v: Rows, W: Array, c: Array) -> list[Check]:
-    dW, db, dc = phase(point_law(v), len(v), W, c)
-    return [dW, mean_of(db.probe, db.expected, len(v), db.expected, db.expected), dc]
+    """The positive phase, in which only hidden samples vary. The rows may hold means too."""
+    x, n = v.distinct, len(v)
+    h = ref.hidden_probabilities(x, W, c)
+    vh, spread = x[:, :, None] * h[:, None, :], h * (1 - h)
+    return [
+        mean_of(Value("dW"), vh.mean(0), n, variance=(x**2).T @ spread / len(x)),
+        mean_of(Value("db"), x.mean(0), n, x.mean(0), x.mean(0)),
+        mean_of(Value("dc"), h.mean(0), n, variance=spread.mean(0)),
+    ]
 
 
 def gradient_law(v: Rows, law: Array, chains: int, W: Array, c: Array) -> list[Check]:
     """The positive phase from v, minus the negative phase from chains that end in `law`."""
     phases = zip(GRADIENT, data_phase(v, W, c), phase(law, chains, W, c), strict=True)
     return [difference(Value(part, chains), plus, minus) for part, plus, minus in phases]
+
+
+def widened(check: Check, slack: float) -> Check:
+    return replace(check, low=check.low - slack, high=check.high + slack)
+
+
+def link_law(v: Rows, law: Array, chains: int, W: Array, c: Array, part: str) -> list[Check]:
+    """The gradient plus the statistics of the returned chains, which leaves the positive phase.
+
+    Besides, each chain leaves a hidden mean minus its sample: centred, and absent from db.
+    """
+    tables, checks = statistics(W, c), []
+    for name, table, plus in zip(GRADIENT, tables, data_phase(v, W, c), strict=True):
+        probe, reach = Link(name, part, table), float(name != "db")
+        variance = np.tensordot(law, table * (1 - table), 1).mean(0)
+        rest = mean_of(probe, np.zeros_like(variance), chains, -reach, reach, variance)
+        # A wrong answer's reading is random even where the right one is exact.
+        noise = float(np.hypot(hoeffding(len(v)), hoeffding(chains)))
+        checks.append(replace(widened(difference(probe, plus, rest, LINK), 1e-5), noise=noise))
+    return checks
+
+
+def sml_law(
+    v: Rows, chains: Rows, W: Array, b: Array, c: Array, k: int, part: str = "new_chains"
+) -> list[Check]:
+    law = after(point_law(chains), W, b, c, k)
+    return [
+        *binary_samples(part, law, chains.times),
+        *gradient_law(v, law, len(chains), W, c),
+        *link_law(v, law, len(chains), W, c, part),
+    ]
+
+
+def or_certain(oracle: Callable[..., Any], returns: Returns, law: Law) -> Law:
+    """`law`, except on the cases of `_hard_chains` in which every draw is certain.
+
+    Those have plain arrays for rows, and one right result.
+    """
+
+    def checks(*args: Any) -> Sequence[Check]:
+        if isinstance(args[0], Rows):
+            return law(*args)
+        parts = unpack(oracle(*args, np.random.default_rng(0)), returns)
+        return [exactly(name, value, rtol=1e-5, atol=1e-4) for name, value in parts.items()]
+
+    return checks

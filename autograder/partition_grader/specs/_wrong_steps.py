@@ -84,3 +84,73 @@ def step_mistakes(answer: Callable[[Step], Callable[..., Any]]) -> list[Mistake]
     right = answer(step())
     seeded = Mistake("unused rng", lambda *args: right(*args[:-1], np.random.default_rng(0)))
     return [*(Mistake(name, answer(gibbs), hint) for name, gibbs, hint in wrong), seeded]
+
+
+def _inputs(
+    bend: Callable[[Array, Array], Array], down: Callable[[Array], Array] = np.transpose
+) -> Step:
+    """A step whose probabilities are `bend(weighted sum, bias)`."""
+
+    def gibbs(v: Array, W: Array, b: Array, c: Array, rng: Generator) -> Array:
+        return bernoulli(bend(bernoulli(bend(v @ W, c), rng) @ down(W), b), rng)
+
+    return gibbs
+
+
+def _tempered(beta: float) -> Step:
+    return _inputs(lambda x, bias: sigmoid(beta * (x + bias)))
+
+
+def _threshold(p: Array, rng: Generator) -> Array:
+    return 1.0 * (p > 0.5)
+
+
+def rarer_step_mistakes(answer: Callable[[Step], Callable[..., Any]]) -> list[Mistake]:
+    """Mistakes that it takes the cases of lessons 05 and 06 to tell apart."""
+    wrong: list[tuple[str, list[Step], str]] = [
+        (
+            "one layer thresholded",
+            [step(hidden=_threshold), step(visible=_threshold)],
+            "One layer takes its likelier values. Does each half of a step end in a draw?",
+        ),
+        (
+            "both biases missing",
+            [step(b_on=0, c_on=0)],
+            "The chain moves as if `b` and `c` were zero. What makes up the input of a unit?",
+        ),
+        (
+            "biases subtracted",
+            [step(b_on=-1, c_on=-1)],
+            "A larger bias turns your units off. What does it do to their energy when on?",
+        ),
+        (
+            "one number for a whole row",
+            [_both(lambda p, rng: rng.random((len(p), 1)) < p)],
+            "The units of a row turn on and off together. Has each a random number of its own?",
+        ),
+        (
+            "inputs too large",
+            [_tempered(1.2), _tempered(2)],
+            "Your units are too sure of themselves. Is their input scaled before the sigmoid?",
+        ),
+        (
+            "inputs too small",
+            [_tempered(1 / 1.2), _tempered(0.5)],
+            "Your units are too close to fair coins. Is their input scaled before the sigmoid?",
+        ),
+        (
+            "no sigmoid",
+            [_inputs(np.add)],
+            "A unit's input is used as its probability. What turns one into the other?",
+        ),
+        (
+            "W not transposed",
+            [_inputs(lambda x, bias: sigmoid(x + bias), down=np.asarray)],
+            "W faces the same way going down as going up. Which of its axes is the hidden one?",
+        ),
+    ]
+    return [Mistake(name, answer(gibbs), hint) for name, steps, hint in wrong for gibbs in steps]
+
+
+def all_step_mistakes(answer: Callable[[Step], Callable[..., Any]]) -> list[Mistake]:
+    return [*step_mistakes(answer), *rarer_step_mistakes(answer)]

@@ -85,7 +85,7 @@ def mistakes(turn: Turn, bias: str) -> list[Mistake]:
         wrong(
             "inputs doubled",
             lambda x, a: sigmoid(2 * (x + a)),
-            "Your log-odds are twice too large, as for units of -1 and 1. Which values do ours take?",
+            "Your log-odds are doubled, as for units of -1 and 1. Which values do ours take?",
         ),
         Mistake(
             "W the wrong way round",

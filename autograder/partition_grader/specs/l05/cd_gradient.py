@@ -1,66 +1,50 @@
-from collections.abc import Callable
-from typing import Any
-
-from hypothesis import strategies as st
-from numpy.random import Generator
+import numpy as np
 
 import partition_reference as ref
-from partition_grader.spec import Aspect, Exercise, HardCase, Inputs, Mistake
+from partition_grader.spec import Exercise, Mistake
 from partition_grader.specs._chains import (
     GRADIENT,
-    HARD,
     after,
     gradient_law,
+    or_certain,
     point_law,
     soft_start,
-    starts,
 )
-from partition_grader.specs._wrong_steps import Step, step_mistakes
-from partition_lab.engine.calls import Array
-from partition_reference.rbm import phase_difference
+from partition_grader.specs._hard_chains import DENSE, HARD, ladder
+from partition_grader.specs.l05._gradients import aspects, mistakes, started
 
-
-def inputs(*steps: int) -> Inputs:
-    def hard(k: int) -> HardCase:
-        return lambda rng: (*HARD[k](rng), k)
-
-    strategy = st.builds(lambda start, k: (*start, k), starts(), st.sampled_from(steps))
-    return Inputs(strategy, examples=3, hard=[hard(k) for k in steps])
-
-
-def built_on(gibbs: Step) -> Callable[..., Any]:
-    def cd(v: Array, W: Array, b: Array, c: Array, k: int, rng: Generator) -> Any:
-        chains = v
-        for _ in range(k):
-            chains = gibbs(chains, W, b, c, rng)
-        return phase_difference(ref.rbm_statistics(v, W, c), ref.rbm_statistics(chains, W, c))
-
-    return cd
-
+CERTAIN = [
+    lambda rng: (*ladder(rng, 3, [1]), 1),
+    lambda rng: (*ladder(rng, 4, [1, 2, 2, 4]), 2),
+    lambda rng: (*ladder(rng, 8, [0, 1, 1, 2, 5]), 6),
+]
 
 SPEC = Exercise(
     oracle=ref.cd_gradient,
     returns=GRADIENT,
-    law=lambda v, W, b, c, k: gradient_law(v, after(point_law(v), W, b, c, k), len(v), W, c),
+    law=or_certain(
+        ref.cd_gradient,
+        GRADIENT,
+        lambda v, W, b, c, k: gradient_law(v, after(point_law(v), W, b, c, k), len(v), W, c),
+    ),
     replay=lambda rng: (*soft_start(rng), 1),
-    aspects=[Aspect("one step", 2, inputs(1)), Aspect("k steps", 2, inputs(2, 3, 4))],
+    aspects=aspects(HARD, DENSE, CERTAIN),
     nudges=(
         "Both phases are the same three averages. Over which rows is each taken?",
         "Run the chains from `v` for k steps. Then find p(h | v) afresh for the rows you reach.",
     ),
     mistakes=[
-        *step_mistakes(built_on),
-        Mistake("flipped sign", lambda *args: [-part for part in ref.cd_gradient(*args)]),
-        Mistake("ignores k", lambda v, W, b, c, k, rng: ref.cd_gradient(v, W, b, c, 1, rng)),
-        Mistake(
-            "sum for mean",
-            lambda v, *rest: [len(v) * part for part in ref.cd_gradient(v, *rest)],
-            "Your gradient grows with the number of rows. Is it that of a sum or of a mean?",
-        ),
-        Mistake(
-            "one step too many",
-            lambda v, W, b, c, k, rng: ref.cd_gradient(v, W, b, c, k + 1, rng),
-            "Your chains go one step further than k. How many times do they leave the visibles?",
+        *mistakes(lambda v, rng: v),
+        *(
+            Mistake(
+                "wrong start",
+                started(begin, ref.sml_gradient),
+                "Your chains start alike whatever the data are. Where does CD start them?",
+            )
+            for begin in (
+                lambda v, rng: rng.integers(0, 2, v.shape),
+                lambda v, rng: np.zeros_like(v),
+            )
         ),
     ],
 )

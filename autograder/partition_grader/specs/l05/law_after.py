@@ -9,10 +9,11 @@ from partition_grader.strategies import generators
 
 def chain(rng: Generator, states: int, k: int) -> Args:
     """(p, T, k) in hundredths. The chain tends to stay put, so that every step shows."""
-    p, *moves = (1 + rng.multinomial(20 - states, rng.dirichlet(np.ones(states))) for _ in "pT" * 9)
-    stay = 80 * np.eye(states)
-    stay[0] = np.roll(stay[0], 1) / 8 + stay[0] * 7 / 8  # so that T is never symmetric
-    return np.sort(p + 40 * np.eye(states)[-1] * 2) / 100, (stay + moves[:states]) / 100, k
+    extra = rng.multinomial(15 - states, np.full(states, 1 / states), states + 1) + 1
+    stay, onward = np.eye(states), np.roll(np.eye(states), 1, axis=1)
+    T = 85 * stay + extra[1:]
+    T[0] += 15 * (onward[0] - stay[0])  # so that T is never symmetric
+    return (85 * stay[0] + extra[0]) / 100, T / 100, k
 
 
 def inputs(*steps: int) -> Inputs:

@@ -129,7 +129,7 @@ QUESTIONS: list[Question] = [
                 "A step starts from the last state, after burn-in as much as before it.",
             ),
             Option(
-                "Passing on $p(h \\mid v)$ in place of a drawn $h$ would give the same distribution.",
+                "Passing on $p(h \\mid v)$ in place of a drawn $h$ would work equally well.",
                 "The sigmoid of a mean is not the mean of a sigmoid, so that is another chain.",
             ),
         ],
@@ -257,7 +257,7 @@ QUESTIONS: list[Question] = [
             ),
             Option(
                 "The score must be wrong, since good reconstructions imply a high likelihood.",
-                "A chain that never moved would reconstruct perfectly, whatever its model's $p(v)$.",
+                "A chain that never moved would reconstruct perfectly, whatever $p(v)$ is.",
             ),
         ],
     ),

@@ -10,7 +10,7 @@ SPEC = Exercise(
     aspects=aspects(np.transpose),
     nudges=(
         "The same weights carry the input downwards. Over which index of W is the sum now?",
-        "You have (rows, hidden) and want (rows, visible). What shape must stand to the right of h?",
+        "You have (rows, hidden) and want (rows, visible). What shape must multiply h?",
     ),
     mistakes=mistakes(np.transpose, "b"),
 )
