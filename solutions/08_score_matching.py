@@ -39,8 +39,8 @@ def draw_blobs(means, sd, rows, rng):
 #
 # $$s(x) = \nabla_x \log p(x).$$
 #
-# It is a vector with as many entries as $x$, an arrow that points to where the density rises
-# fastest. (It is not the gradient with respect to the parameters, which statisticians also call a
+# It is a vector with as many entries as $x$, an arrow in the direction of the density's steepest
+# rise. (It is not the gradient with respect to the parameters, which statisticians also call a
 # score.) Now $Z$ is one number, the same for every $x$, so
 #
 # $$s(x) = \nabla_x \log \tilde p(x) - \underbrace{\nabla_x \log Z}_{0}
@@ -152,9 +152,9 @@ left.legend(title="weights", loc="upper center", ncols=3, fontsize="small", colu
 # %% [markdown]
 # ### Exercise: `score_matching_loss`
 #
-# You are given the model's score at each data point, and all of the score's derivatives there.
-# Return $J$, with its $\frac12$: a **sum** over the dimensions and a **mean** over the rows. It is
-# a loss, so lower is better, and it can be negative.
+# You are given the model's score at each data point, and the matrix of all its derivatives there,
+# called the Jacobian. Return $J$, with its $\frac12$: a **sum** over the dimensions and a **mean**
+# over the rows. It is a loss, so lower is better, and it can be negative.
 
 
 # %% exercise="score_matching_loss"
@@ -181,9 +181,9 @@ F = [np.mean((theta * x - true_theta * x) ** 2) / 2 for theta in thetas]
 fig, ax = figure()
 ax.plot(thetas, J, linewidth=2, label="your J: needs only samples")
 ax.plot(thetas, F, "--", linewidth=2, label="F: needs the true score")
-ax.axvline(true_theta, color="grey", linewidth=1)
+ax.axvline(true_theta, color="grey", linewidth=1, label=r"the true $\theta$")
 ax.set(
-    xlabel=r"$\theta$", ylabel="loss", title=r"Gaussian data with $\theta = 2$", ylim=(-1.1, 1.5)
+    xlabel=r"$\theta$", ylabel="loss", title=r"Gaussian data with $\theta = 2$", ylim=(-1.1, 1.8)
 )
 ax.legend(loc="upper center", framealpha=1)
 
@@ -260,8 +260,9 @@ left.legend()
 right.legend(ncols=2)
 
 # %% [markdown]
-# One linear solve found both modes. The score is good where the data are, and strays at the two
-# ends, because $F$ is an average over the data and does not care what happens elsewhere.
+# One linear solve found both modes. The seven bumps smooth the valley a little. The score strays
+# most at the two ends, because $F$ is an average over the data and does not care what happens
+# elsewhere.
 #
 # ## Denoising score matching
 #
@@ -337,13 +338,13 @@ def fit_denoising(x, x_noisy, slopes, sigma, ridge):
 # $$J_\text{ratio} = \mathbb E_{x \sim p_\text{data}} \sum_i e_i(x)^2 .$$
 #
 # Why does this find the right model? Fix the other units, and say that unit $i$ is on with chance
-# $a$ in the data and $c$ in the model. The error is $1 - c$ when the unit is on and $c$ when it is
-# off, so its mean square is
+# $\alpha$ in the data and $\beta$ in the model. The error is $1 - \beta$ when the unit is on and
+# $\beta$ when it is off, so its mean square is
 #
-# $$a (1 - c)^2 + (1 - a) c^2 = (c - a)^2 + a (1 - a).$$
+# $$\alpha (1 - \beta)^2 + (1 - \alpha) \beta^2 = (\beta - \alpha)^2 + \alpha (1 - \alpha).$$
 #
 # As with $J$ and $F$, a loss that needs only samples is a squared distance from the truth plus a
-# constant. Without the square, the best $c$ would be 0 or 1.
+# constant. Without the square, the best $\beta$ would be 0 or 1.
 #
 # By hand: two units have $\tilde p(11) = 4$, and $\tilde p = 1$ for the other three states. At
 # $x = 11$ either flip gives $e = 1/5$, and the loss is $2/25$. At $x = 10$ the flips lead to $00$
@@ -394,14 +395,18 @@ ax.legend()
 # %% [markdown]
 # The minimum is at the true coupling. Like pseudolikelihood, ratio matching looks only at states
 # one flip away from the data, $n$ of them for each row in place of all $2^n$.
+#
+# That makes three methods: plain, denoising and ratio matching. Each needs $\log \tilde p$ itself.
+# With hidden units you may have only a lower bound on it, and a curve that lies below another can
+# have any slope.
 
 # %% question="q_which_matching"
 
 # %% [markdown]
 # ## The result: a score field, learned twice
 #
-# The data are 5,000 points from seven blobs in the shape of a C. The model has 81 bumps and the
-# bowl. Both of your methods fit it from the points alone, and your `mixture_score` supplies the
+# The data are 5,000 points from seven blobs in the shape of a C. The features are `Bumps` on a
+# 9 by 9 grid. Both of your methods fit them from the points alone, and `mixture_score` supplies the
 # truth to hold them against. The **error** is the mean of $\|s - s_\text{true}\|^2$ on fresh
 # points, as a share of the mean of $\|s_\text{true}\|^2$: a score of zero would get 100%.
 
@@ -443,7 +448,7 @@ axes[0].set(ylabel="$x_2$")
 
 fig, ax = figure(figsize=(6.5, 4))
 sigmas = list(denoised)
-ax.loglog(sigmas, [error(denoised[s]) for s in sigmas], "o-", label="denoising")
+ax.loglog(sigmas, [error(denoised[s]) for s in sigmas], "o-", label="denoising, against truth")
 ax.loglog(
     sigmas, [error(denoised[s], s) for s in sigmas], "s--", label="denoising, against blurred truth"
 )
@@ -474,7 +479,7 @@ ax.legend(loc="upper center")
 # - Integration by parts turns the distance to the data's unknown score into a loss on samples.
 # - Denoising needs no second derivatives, and learns the score of the blurred data.
 # - For binary data, flips take the place of slopes: ratio matching.
-# - All three look only near the data. They are poor at weighing modes that lie far apart, and none
-#   of them tells you $Z$.
+# - All three look only near the data. They are poor at weighing modes with an empty gap between,
+#   and none of them tells you $Z$.
 #
 # The next lesson takes the opposite course, and learns $\log Z$ as one more parameter.

@@ -40,14 +40,15 @@ def sigmoid(u):
 # $$\log p_\text{model}(x) = a(x) - c .$$
 #
 # (Some texts *add* a $c$ that stands for $-\log Z$. We subtract.) Nothing now makes
-# $p_\text{model}$ sum to 1, and the likelihood takes advantage: lower $c$, and every data point
-# looks likelier, without end. We need an objective that punishes too much probability as well as
-# too little.
+# $p_\text{model}$ sum to 1. What does maximum likelihood make of that freedom?
 
 # %% question="q_free_log_z"
 
 # %% [markdown]
 # ## Data or noise?
+#
+# The likelihood rewards a model for all the probability that it claims, even beyond a total of 1.
+# We need an objective that punishes too much as well as too little.
 #
 # Choose a **noise distribution** $q$ that you can both draw from and evaluate. In one **round** of
 # the game, we take one data point and $k$ independent draws from $q$. A classifier is shown each of
@@ -245,7 +246,7 @@ fig.legend(loc="outside right center")
 # With endless data, any $q$ that covers the data will do. With finite data it matters a great deal.
 # Call one round's derivative with respect to $c$ its **vote**:
 #
-# $$\text{vote} = \sum_{j=1}^k \sigma(u(y_j)) - \sigma(-u(x)).$$
+# $$\text{vote} = -\sigma(-u(x)) + \sum_{j=1}^k \sigma(u(y_j)).$$
 #
 # If the noise looks nothing like the data, the classifier is right and sure about nearly every
 # point, even with a badly wrong $c$. Then nearly every vote is close to zero, and little is
@@ -416,8 +417,8 @@ def exact_word_gradient(contexts, words, embeddings, biases):
 # The text is **synthetic**. Its words follow Zipf's law, so the $n$th commonest has a frequency in
 # proportion to $1 / n$, and a context is 16 features of $\pm 1$. The true $p(w \mid h)$ is a model
 # of just our form. That lets us measure accuracy as the **gap**: how far a model's expected
-# log-likelihood is below the truth's, in nats a word, on 40 test contexts. Every model is
-# normalised exactly before it is measured, so a wrong $Z$ earns it nothing.
+# log-likelihood is below the truth's, in nats (units of natural log) a word, on 40 test contexts.
+# Every model is normalised exactly before it is measured, so a wrong $Z$ earns it nothing.
 #
 # All runs start from the model that knows the words' frequencies and ignores the context. They see
 # the same examples, 40 a step, with the same step sizes. For NCE, the helper hands your function

@@ -1,4 +1,4 @@
-"""Features for a density of any shape, with their derivatives: a grid of bumps in a bowl."""
+"""Features for a density of any shape, with their derivatives: a grid of bumps on a dome."""
 
 from itertools import product
 
@@ -12,6 +12,8 @@ class Bumps:
     """
 
     def __init__(self, d: int, side: int, reach: float) -> None:
+        if side < 2:
+            raise ValueError("side must be at least 2, since the bumps' spacing sets their width.")
         line = np.linspace(-reach, reach, side)
         self.centres = np.array(list(product(line, repeat=d))).T
         self.width = line[1] - line[0]

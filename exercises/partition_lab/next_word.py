@@ -68,7 +68,11 @@ class Run:
 
 
 def by_nce(gradient: Gradient, q: np.ndarray, k: int) -> Step:
-    """Draw k noise words an example, and show `gradient` only the words that the batch holds."""
+    """Draw k noise words an example, and show `gradient` only the words that the batch holds.
+
+    The noise is in proportion to q, so that `frequencies**0.75` will do as it stands.
+    """
+    q = q / np.sum(q)
     rng, cumulative, log_q = np.random.default_rng(2), np.cumsum(q), np.log(q)
 
     def step(contexts: np.ndarray, words: np.ndarray, E: np.ndarray, b: np.ndarray) -> Any:

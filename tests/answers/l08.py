@@ -115,6 +115,26 @@ def ratio_loss_by_all_flips(x, W, b):
     return np.exp(2 * (other - np.logaddexp(own, other))).mean(axis=0).sum()
 
 
+def fit_matching_by_minimising(slopes, curvatures, ridge):
+    def loss(theta):
+        each = (slopes @ theta) ** 2 / 2 + curvatures @ theta
+        return each.sum(axis=1).mean() + ridge * theta @ theta / 2
+
+    return scipy.optimize.minimize(loss, np.zeros(slopes.shape[2]), tol=1e-10, jac="3-point").x
+
+
+def ratio_loss_by_flipping_back(x, W, b):
+    total = 0
+    for row in x:
+        for i in range(len(row)):
+            own = np.exp(row @ np.triu(W) @ row + b @ row)
+            row[i] = 1 - row[i]
+            other = np.exp(row @ np.triu(W) @ row + b @ row)
+            row[i] = 1 - row[i]
+            total += (other / (own + other)) ** 2
+    return total / len(x)
+
+
 RIGHT = {
     "mixture_score": [
         mixture_score_by_loop,
@@ -126,11 +146,17 @@ RIGHT = {
         fit_matching_by_loop,
         fit_matching_by_cholesky,
         fit_matching_by_root_finding,
+        fit_matching_by_minimising,
     ],
     "fit_denoising": [
         fit_denoising_by_loop,
         fit_denoising_by_least_squares,
         fit_denoising_as_score_matching,
     ],
-    "ratio_matching_loss": [ratio_loss_by_loop, ratio_loss_as_brier_score, ratio_loss_by_all_flips],
+    "ratio_matching_loss": [
+        ratio_loss_by_loop,
+        ratio_loss_as_brier_score,
+        ratio_loss_by_all_flips,
+        ratio_loss_by_flipping_back,
+    ],
 }

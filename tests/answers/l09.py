@@ -159,9 +159,32 @@ def exact_gradient_with_every_step_kept(contexts, words, embeddings, biases):
     return np.einsum("rv,rd->vd", g, contexts), g.sum(axis=0)
 
 
+def objective_by_cases(u_data, u_noise):
+    def log_sigmoid(u):
+        with np.errstate(all="ignore"):
+            return np.where(u < -30, u, np.log(1 / (1 + np.exp(-u))))
+
+    return log_sigmoid(np.c_[u_data, -u_noise]).sum() / len(u_data)
+
+
+def exact_gradient_by_outer_products(contexts, words, embeddings, biases):
+    d_embeddings, d_biases = np.zeros_like(embeddings), np.zeros_like(biases)
+    for h, word in zip(contexts, words, strict=True):
+        g = -scipy.special.softmax(embeddings @ h + biases)
+        g[word] += 1
+        d_embeddings += np.outer(g, h)
+        d_biases += g
+    return d_embeddings / len(words), d_biases / len(words)
+
+
 RIGHT = {
     "nce_log_odds": [log_odds_by_loop, log_odds_with_decimals, log_odds_by_bayes],
-    "nce_objective": [objective_by_loop, objective_by_scipy, objective_as_cross_entropy],
+    "nce_objective": [
+        objective_by_loop,
+        objective_by_scipy,
+        objective_as_cross_entropy,
+        objective_by_cases,
+    ],
     "nce_gradient": [gradient_by_loop, gradient_by_labels, gradient_by_differences],
     "log_z_votes": [slow_votes_by_loop, votes_by_counts, votes_by_gumbel, votes_by_scipy],
     "nce_word_gradient": [
@@ -172,6 +195,7 @@ RIGHT = {
     "exact_word_gradient": [
         slow_exact_gradient_by_loop,
         exact_gradient_by_phases,
+        exact_gradient_by_outer_products,
         exact_gradient_with_every_step_kept,
     ],
 }

@@ -112,3 +112,12 @@ def test_a_slow_run_is_cut_short_and_says_so(capsys):
     run = train(Language(10), by_softmax(ref.exact_word_gradient), [500, 1000], max_seconds=1e-9)
     assert run.examples == [BATCH]
     assert "cut short" in capsys.readouterr().out
+
+
+def test_the_noise_need_not_sum_to_one():
+    language = Language(50)
+    runs = [
+        train(language, by_nce(ref.nce_word_gradient, scale * language.frequencies, 3), [400])
+        for scale in (1, 8)
+    ]
+    assert_allclose(runs[0].gaps, runs[1].gaps)

@@ -101,3 +101,8 @@ def test_the_bumps_know_their_own_derivatives(rng):
     assert_allclose(bumps.slopes(x), derivatives(bumps.values, x), atol=1e-8)
     second = np.einsum("riia->ria", derivatives(bumps.slopes, x))
     assert_allclose(bumps.curvatures(x), second, atol=1e-8)
+
+
+def test_one_bump_a_side_is_refused():
+    with pytest.raises(ValueError, match="at least 2"):
+        Bumps(1, 1, 2.0)

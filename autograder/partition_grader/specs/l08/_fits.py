@@ -108,6 +108,12 @@ def solve_mistakes(terms: Terms) -> list[Mistake]:
             lambda G, r, L: (np.diag(np.diag(gram(G))) + L, r),
         ),
         *mistake(
+            "rows averaged too early",
+            "Your matrix is made from the mean slopes, so slopes of opposite sign cancel. "
+            "Do you multiply before you average over the rows?",
+            lambda G, r, L: (gram(G.mean(0, keepdims=True)) + L, r),
+        ),
+        *mistake(
             "axes summed too early",
             "Your matrix holds products of slopes along different axes. "
             "Do you multiply before you sum over the axes?",

@@ -51,5 +51,22 @@ SPEC = Exercise(
             )
             for n in (0, 1)
         ),
+        *(
+            Mistake(
+                "noise as the target",
+                lambda x, y, G, sigma, ridge, n=n: fit(y, x, G, sigma, ridge) * sigma**n,
+                "Your model predicts the noise that was added. Which way does the target point, "
+                "and what is it divided by?",
+            )
+            for n in (1, 2)
+        ),
+        Mistake(
+            "targets of every axis",
+            lambda x, y, G, sigma, ridge: fit(
+                y + (x - y).sum(1, keepdims=True), y, G, sigma, ridge
+            ),
+            "The slope along one axis meets the targets of all the axes. "
+            "Do you multiply before you sum over the axes?",
+        ),
     ],
 )

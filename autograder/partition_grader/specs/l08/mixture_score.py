@@ -41,6 +41,11 @@ def each_axis_alone(x: Array, means: Array, w: Array, sd: float) -> Array:
     return np.hstack([ref.mixture_score(x[:, [i]], means[:, [i]], w, sd) for i in range(len(x.T))])
 
 
+def unsquared(x: Array, means: Array, w: Array, sd: float) -> Array:
+    distances = np.linalg.norm(x[:, None] - means, axis=2)
+    return pulled(ref.softmax(np.log(w) - distances / (2 * sd**2)), x, means, sd)
+
+
 SPEC = Exercise(
     oracle=ref.mixture_score,
     returns="s",
@@ -109,6 +114,7 @@ SPEC = Exercise(
             )
             for f in (
                 lambda sd: 0.5**0.5,
+                lambda sd: 2**0.5,
                 lambda sd: sd**-0.5,
                 lambda sd: 1 / sd,
                 lambda sd: sd**-2,
@@ -135,6 +141,24 @@ SPEC = Exercise(
                 "Far from every blob your arrows are too short. Is something added to the total?",
             )
             for epsilon in (1e-8, 1e-9, 1e-10, 1e-12)
+        ),
+        Mistake(
+            "distance not squared",
+            unsquared,
+            "One blob is right, but a blob's share falls off too slowly far from it. "
+            "Is the distance in the exponent squared?",
+        ),
+        Mistake(
+            "averaged twice",
+            lambda x, means, w, sd: ref.mixture_score(x, means, w, sd) / len(w),
+            "Your arrows are too short by the number of blobs. What do the shares already sum to?",
+        ),
+        Mistake(
+            "total without weights",
+            lambda x, means, w, sd: pulled(
+                w * ref.normalize(terms(x, means, w / w, sd)), x, means, sd
+            ),
+            "Doubling every weight doubles your score. Are the weights in the total as well?",
         ),
     ],
 )

@@ -1,5 +1,6 @@
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -41,10 +42,26 @@ def from_errors(name: str, hint: str, *totals: Callable[[Array, Array], Array]) 
     return [Mistake(name, partial(wrong, total), hint) for total in totals]
 
 
-def flips_add_up(x: Array, W: Array, b: Array) -> float:
-    flipped = [np.where(np.arange(len(b)) <= i, 1 - x, x) for i in range(len(b))]
-    gains = [np.sum(y @ W * y - x @ W * x, 1) / 2 + (y - x) @ b for y in flipped]
-    return float(np.sum(ref.sigmoid(gains) ** 2) / len(x))
+def log_p_tilde(x: Array, W: Array, b: Array) -> Array:
+    return np.asarray(np.sum(x @ W * x, -1) / 2 + x @ b)
+
+
+def from_states(name: str, hint: str, *pairs: Callable[[Array, Array], Any]) -> list[Mistake]:
+    """Each pair makes the two states to compare from x and `at`, each unit's place after i."""
+
+    def wrong(pair: Callable[[Array, Array], Any], x: Array, W: Array, b: Array) -> float:
+        states = np.array([pair(x, np.arange(len(b)) - i) for i in range(len(b))])
+        own, other = log_p_tilde(states, W, b).swapaxes(0, 1)
+        return float(np.sum(ref.sigmoid(other - own) ** 2) / len(x))
+
+    return [Mistake(name, partial(wrong, pair), hint) for pair in pairs]
+
+
+def logs_divided(x: Array, W: Array, b: Array) -> float:
+    flips = abs(x[:, None] - np.eye(len(b)))
+    return float(
+        np.sum((1 + log_p_tilde(x[:, None], W, b) / log_p_tilde(flips, W, b)) ** -2.0) / len(x)
+    )
 
 
 UNCOUPLED = Inputs(machines().map(uncoupled), 3, [one_unit, lambda rng: uncoupled(hard(5, 3, rng))])
@@ -66,7 +83,8 @@ SPEC = Exercise(
         Mistake("constant factor", lambda *args: loss(*args) / 2),
         *from_errors(
             "ratio upside down",
-            "Your loss is large when the model likes the data. Which state is on top in the ratio?",
+            "Your loss is large when the model likes the data. Which state is on top in the "
+            "ratio, and has log p~ the right sign?",
             lambda e, x: np.sum((1 - e) ** 2, 1),
         ),
         *from_errors(
@@ -99,10 +117,37 @@ SPEC = Exercise(
             lambda e, x: np.sum((x - e) ** 2, 1),
             lambda e, x: np.sum((1 - x - e) ** 2, 1),
         ),
-        Mistake(
+        *from_errors(
+            "one unit only",
+            "Only one unit's error reaches your result. Does the loop add up all of them?",
+            lambda e, x: e[:, 0] ** 2,
+            lambda e, x: e[:, -1] ** 2,
+        ),
+        *from_errors(
+            "ratio for chance",
+            "You square the ratio of the two p~ itself, which can pass 1. "
+            "What turns it into a chance?",
+            lambda e, x: np.sum((e / (1 - e)) ** 2, 1),
+            lambda e, x: np.sum((1 / e - 1) ** 2, 1),
+        ),
+        *from_states(
             "flips add up",
-            flips_add_up,
             "Each unit's flip is still there when you flip the next. Does each start from x?",
+            lambda x, at: (x, abs(x - (at <= 0))),
+            lambda x, at: (abs(x - (at < 0)), abs(x - (at <= 0))),
+        ),
+        *from_states(
+            "nothing flipped",
+            "Your loss is n / 4 for every model, as if the two states were the same. "
+            "Do you flip a unit in a copy of x, or in x itself?",
+            lambda x, at: (x, x),
+        ),
+        *from_states(
+            "not a flip",
+            "Your flip does not exchange 0 and 1. What does it do to each of them?",
+            lambda x, at: (x, np.where(at, x, -x)),
+            lambda x, at: (x, np.where(at, x, 0)),
+            lambda x, at: (x, np.where(at, x, 1)),
         ),
         *(
             Mistake(
@@ -117,6 +162,19 @@ SPEC = Exercise(
             "missing bias",
             lambda x, W, b: loss(x, W, 0 * b),
             "Your loss does not depend on b. Does a flip change the bias term?",
+        ),
+        *(
+            Mistake(
+                "biases halved",
+                lambda x, W, b, f=f: loss(x, f * W, b / 2),
+                "The biases count only half. Which term of log p~ has the half?",
+            )
+            for f in (1, 0.5)
+        ),
+        Mistake(
+            "logs divided",
+            logs_divided,
+            "You divide one log p~ by another. Is that the ratio of the two p~?",
         ),
     ],
 )

@@ -49,10 +49,25 @@ SPEC = Exercise(
     ),
     mistakes=[
         Mistake("flipped sign", lambda s, H: -loss(s, H)),
+        *(
+            Mistake(
+                "sum for mean",
+                wrong,
+                "Your loss would change if every row were given twice. "
+                "Is each of its terms a mean over the rows?",
+            )
+            for wrong in (
+                lambda s, H: len(s) * loss(s, H),
+                lambda s, H: len(s) * loss(s * 2**0.5, H),
+                lambda s, H: loss(s * len(s) ** 0.5, H),
+                lambda s, H: loss(s, H * len(s)),
+            )
+        ),
         Mistake(
-            "sum for mean",
-            lambda s, H: len(s) * loss(s, H),
-            "Your loss grows with the number of rows. Is it a sum over them, or a mean?",
+            "trace counted d times",
+            lambda s, H: loss(s, H * s.shape[1]),
+            "One dimension is right, but with d of them the derivatives count d times over. "
+            "Do you sum the same trace once for each dimension?",
         ),
         *(
             Mistake(
@@ -105,10 +120,13 @@ SPEC = Exercise(
             "Entries off the Jacobian's diagonal change your loss. By which x is s_i "
             "differentiated?",
         ),
-        Mistake(
-            "trace over the wrong axes",
-            lambda s, H: flatness(s) + np.mean(np.trace(H)),
-            "Your trace runs along the rows of data. Which two axes make one row's matrix?",
+        *(
+            Mistake(
+                "trace over the wrong axes",
+                lambda s, H, n=n: flatness(s) + np.trace(H).sum() / n(s),
+                "Your trace runs along the rows of data. Which two axes make one row's matrix?",
+            )
+            for n in (len, lambda s: s.shape[1], lambda s: 1)
         ),
         Mistake(
             "square of the sum",

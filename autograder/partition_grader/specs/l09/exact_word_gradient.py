@@ -81,6 +81,12 @@ SPEC = Exercise(
             lambda t, a: -ref.softmax(a),
         ),
         *wrong(
+            "both phases one way",
+            "Both terms of your g have the same sign. Should a row of g sum to anything but 0?",
+            lambda t, a: t + ref.softmax(a),
+            lambda t, a: -t - ref.softmax(a),
+        ),
+        *wrong(
             "only the true word",
             "Only the true words get a gradient. Which words does Z depend on?",
             lambda t, a: t * (1 - ref.softmax(a)),

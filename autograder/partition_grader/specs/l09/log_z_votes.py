@@ -18,7 +18,7 @@ SEVERAL = [
     partial(table, [0, 2], Q, U, 2, 4000),
     partial(table, [1], [0.7, 0.2, 0.1], [-2.0, 1.0, 0.0], 4, 6000),
 ]
-# With one noise point and three outcomes, shared noise can come out in only three ways.
+# With one noise point, shared noise comes out in one way an outcome; the mistakes list them all.
 DIE = [partial(level, 2), partial(table, [0], [0.4, 0.3, 0.3], [-1.0, 0.0, 1.0], 1, 8000)]
 IN_ORDER = partial(table, [0, 0, 1, 0, 1, 1, 1, 0, 0, 1, 0, 1], [0.6, 0.4], [-1.0, 1.0], 1, 1)
 
@@ -44,6 +44,11 @@ def never_the_data(x: Array, p: Array, q: Array, k: int, rng: Generator) -> Arra
     while len(q) > 1 and (same := noise == x[:, None]).any():
         noise[same] = rng.choice(len(q), same.sum(), p=q)
     return noise
+
+
+def all_different(x: Array, p: Array, q: Array, k: int, rng: Generator) -> Array:
+    rng.choice(len(q), k, replace=False)  # raises if k is too large, as a loop of these would
+    return np.argsort(rng.exponential(size=(len(x), len(q))) / q)[:, :k]
 
 
 def expectation(x: Array, a: Array, c: float, q: Array, k: int, rng: Generator) -> Array:
@@ -105,6 +110,27 @@ SPEC = Exercise(
             lambda d, n: (n - d[:, None]).sum(1),
         ),
         *wrong(
+            "both sides agree",
+            "vote",
+            "Data and noise move your vote the same way. If a data point is taken for noise, "
+            "should log_z rise or fall?",
+            lambda d, n: n.sum(1) + d,
+            lambda d, n: -n.sum(1) - d,
+        ),
+        *wrong(
+            "a noise point short",
+            "vote",
+            "Each round has one noise point too few. Where does your count start and stop?",
+            lambda d, n: n[:, 1:].sum(1) - d,
+        ),
+        *wrong(
+            "log_z not subtracted",
+            "odds",
+            "A larger log_z does not lower your log-odds. How does it enter the model's p?",
+            lambda a, c, q, k: a - np.log(k * q),
+            lambda a, c, q, k: a + c - np.log(k * q),
+        ),
+        *wrong(
             "k left out of the odds",
             "odds",
             "Your log-odds are those of a round with one noise point. Where does k enter them?",
@@ -144,16 +170,15 @@ SPEC = Exercise(
             "without replacement",
             "draw",
             "No outcome comes up twice in a round. Can independent draws repeat?",
-            lambda x, p, q, k, rng: np.argsort(rng.exponential(size=(len(x), len(q))) / q)[
-                :, np.arange(k) % len(q)
-            ],
+            all_different,
+            lambda x, p, q, k, rng: all_different(x, p, q, min(k, len(q)), rng),
         ),
         *wrong(
             "one noise for all rounds",
             "draw",
             "Every round meets the same noise. How many draws do all the rounds need together?",
             lambda x, p, q, k, rng: choose(q, (1, k), rng).repeat(len(x), 0),
-            *(lambda x, p, q, k, rng, y=y: np.full((len(x), k), y % len(q)) for y in range(3)),
+            *(lambda x, p, q, k, rng, y=y: np.full((len(x), k), y % len(q)) for y in range(4)),
         ),
         Mistake(
             "no draws",

@@ -49,6 +49,7 @@ SPEC = Exercise(
             "sum for mean",
             "Your derivatives are too large by the number of rounds. What share of J is one round?",
             lambda d, n: (d * len(d), n * len(d)),
+            lambda d, n: (-d * len(d), -n * len(d)),
         ),
         Mistake(
             "sum for mean",

@@ -45,12 +45,40 @@ SPEC = Exercise(
             Mistake(
                 "k in the wrong form",
                 wrong,
-                "k does not enter as a factor on q. What does such a factor become under the log?",
+                "The formula multiplies q by k, and your result does something else with k. "
+                "What does a factor become under the log?",
             )
             for wrong in (
                 lambda a, c, log_q, k: a - c - k * log_q,
                 lambda a, c, log_q, k: a - c - log_q - k,
-                lambda a, c, log_q, k: odds(a, c, log_q, k + 1),
+                lambda a, c, log_q, k: a - c - np.log(k) * log_q,
+            )
+        ),
+        Mistake(
+            "k + 1 for k",
+            lambda a, c, log_q, k: odds(a, c, log_q, k + 1),
+            "You count one noise point too many. How many of a round's points are noise?",
+        ),
+        *(
+            Mistake(
+                "log of a log",
+                wrong,
+                "You take the log of something that is a log already. Which argument is not one?",
+            )
+            for wrong in (
+                lambda a, c, log_q, k: odds(a, np.log(c), log_q, k),
+                lambda a, c, log_q, k: a - c - np.log(k * log_q),
+            )
+        ),
+        *(
+            Mistake(
+                "logs divided",
+                wrong,
+                "You divide one log by another. What does a division become under the log?",
+            )
+            for wrong in (
+                lambda a, c, log_q, k: (a - c) / (log_q + np.log(k)),
+                lambda a, c, log_q, k: (a - c) / (k * log_q),
             )
         ),
         Mistake(

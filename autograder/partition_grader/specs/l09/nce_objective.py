@@ -94,5 +94,23 @@ SPEC = Exercise(
             )
             for epsilon in (0, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15)
         ),
+        Mistake(
+            "logaddexp for log sigmoid",
+            lambda u, v: -objective(-u, -v),
+            "You use log(1 + exp(u)), which is always positive, as the log of a probability. "
+            "How is the log of the sigmoid related to it?",
+        ),
+        Mistake(
+            "1 for log 1",
+            lambda u, v: objective(u + 1, v - 1) - 1 - v.shape[1],
+            "Your sigmoid has e where it should have 1. Does np.logaddexp take numbers, or their "
+            "logs?",
+        ),
+        Mistake(
+            "log-odds summed",
+            lambda u, v: objective(u, v.sum(1, keepdims=True)),
+            "A round's noise points are merged into one. Do you sum their log-odds, or their "
+            "terms?",
+        ),
     ],
 )

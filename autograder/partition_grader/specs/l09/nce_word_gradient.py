@@ -37,7 +37,8 @@ def repeated(size: tuple[int, ...], rng: Generator) -> Args:
 
 def varied(h: Array, w: Array, y: Array, E: Array, b: Array, log_q: Array, how: str) -> Any:
     shown = np.column_stack([w, y])
-    u = np.einsum("rjd,rd->rj", E[shown], h) + b[shown] - log_q[shown] - np.log(y.shape[1])
+    log_kq = log_q[w[:, None] if how == "true word's q" else shown] + np.log(y.shape[1])
+    u = np.einsum("rjd,rd->rj", E[shown], h) + b[shown] - log_kq
     data, noise, _ = ref.nce_gradient(u[:, 0], u[:, 1:])
     factors = {"up": -1, "mean": 1 / y.shape[1], "none": 0, "hits": y != w[:, None]}
     g = np.column_stack([data, noise * factors.get(how, 1)])
@@ -55,6 +56,13 @@ def varied(h: Array, w: Array, y: Array, E: Array, b: Array, log_q: Array, how: 
     return d_E, d_b
 
 
+def one_part_once(part: int, how: str, *args: Any) -> Any:
+    """`np.add.at` for one part, and `+=` for the other."""
+    parts = list(gradient(*args))
+    parts[part] = partial(varied, how=how)(*args)[part]
+    return parts
+
+
 DISTINCT = Inputs(
     st.builds(distinct, sizes(2, 3, 3), generators),
     4,
@@ -65,6 +73,7 @@ REPEATED = Inputs(
     3,
     [partial(repeated, (4, 3, 2, 5)), partial(repeated, (3, 3, 3, 3))],
 )
+ONCE = "A word that recurs gets only some of its gradient. What does `+=` do with a repeated index?"
 HINTS = {
     ("noise pushed up", "up"): "Your noise words gain log-score. Which way should they move?",
     ("noise averaged", "mean"): "All k noise words together weigh only as much as one. "
@@ -74,8 +83,9 @@ HINTS = {
     "skipped. Does J leave it out?",
     ("embedding for context", "embedding"): "d_embeddings is built from the embeddings. "
     "What is the derivative of e . h with respect to e?",
-    ("repeats counted once", "once", "once a kind", "once a round", "once a column"): "A word that "
-    "recurs gets only some of its gradient. What does `+=` do with a repeated index?",
+    ("q of the true word", "true word's q"): "A noise word's log-odds use the true word's q. "
+    "Whose q belongs in them?",
+    ("repeats counted once", "once", "once a kind", "once a round", "once a column"): ONCE,
 }
 
 SPEC = Exercise(
@@ -119,6 +129,16 @@ SPEC = Exercise(
                 "Your gradient does not depend on `log_q`. Is a log-score already a log-odds?",
             )
             for n in (0, 1)
+        ),
+        *(
+            Mistake("repeats counted once", partial(one_part_once, part, how), ONCE)
+            for part in (0, 1)
+            for how in ("once", "once a kind")
+        ),
+        Mistake(
+            "q for log q",
+            lambda h, w, y, E, b, log_q: gradient(h, w, y, E, b, np.exp(log_q)),
+            "Your log-odds take off q itself. Should that term be a probability, or a log?",
         ),
     ],
 )

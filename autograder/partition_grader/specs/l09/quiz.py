@@ -121,16 +121,16 @@ QUESTIONS: list[Question] = [
     ),
     Numeric(
         "q_nce_saving",
-        "A vocabulary has <<V>> words. A batch has <<rows>> contexts, each with $k$ = <<k>> noise "
-        "words of its own. At most how many of the embeddings can one NCE step change?",
+        "A vocabulary has <<V>>,000 words. A batch has <<rows>> contexts, each with $k$ = <<k>> "
+        "noise words of its own. At most how many of the embeddings can one NCE step change?",
         numbers=lambda rng: {
-            "V": 50_000 * rng.integers(2, 9),
+            "V": 50 * rng.integers(2, 9),
             "rows": rng.choice([32, 50, 64, 100, 128, 200]),
             "k": rng.choice([4, 5, 8, 10, 15, 20, 25]),
         },
         answer=lambda V, rows, k: rows * (k + 1),
         why="Each of the <<rows>> rounds shows 1 + <<k>> words. If none repeats, that many of the "
-        "<<V>> get a gradient.",
+        "<<V>>,000 get a gradient.",
         slips=[
             Slip("noise only", lambda V, rows, k: rows * k, "The true words change too."),
             Slip(
@@ -139,7 +139,11 @@ QUESTIONS: list[Question] = [
                 "That is for one set of noise words that the whole batch shares.",
             ),
             Slip("one round", lambda V, rows, k: k + 1, "That is for a single context."),
-            Slip("every word", lambda V, rows, k: V, "A word that is not shown has no gradient."),
+            Slip(
+                "every word",
+                lambda V, rows, k: 1000 * V,
+                "A word that is not shown has no gradient.",
+            ),
         ],
         rtol=0,
     ),
