@@ -5,7 +5,7 @@
 # best change to one weight can depend on weights far across the network, and yet each weight can
 # learn by watching only the two units that it joins. This lesson shows how, and what it costs.
 #
-# By the end (about 90 minutes) you will be able to:
+# By the end (about 100 minutes, with a place to stop on the way) you will be able to:
 #
 # - compute a machine's exact gradient, hidden units and all, as a difference of two averages;
 # - show that this local rule knows about distant weights;
@@ -74,10 +74,7 @@ def four_units():
 # | $v$ = 11 | 1 | 2.72 | 7.39 | 7.39 | 18.50 | 0.466 |
 #
 # They sum to $Z = 39.69$, and each $p(v)$ is its row's share of that.
-
-# %% question="q_machine_energy"
-
-# %% [markdown]
+#
 # ### Exercise: `boltzmann_energy`
 #
 # Each row of `s` is one state. In the exercises of this lesson a machine has at most 8 units and
@@ -98,24 +95,14 @@ def boltzmann_energy(s, W, b):
     ### END SOLUTION
 
 
-# %% demo="boltzmann_energy"
-scores = np.exp(-np.asarray(boltzmann_energy(all_states(4), *four_units()))).reshape(4, 4)
-patterns = ["00", "01", "10", "11"]
-
-fig, ax = figure()
-for h, hatch in enumerate(["", "//", "..", "xx"]):
-    below, label = scores[:, :h].sum(axis=1), f"h = {patterns[h]}"
-    ax.bar(patterns, scores[:, h], bottom=below, hatch=hatch, edgecolor="white", label=label)
-ax.set(xlabel="visible units v", ylabel="score", title=f"Your scores sum to Z = {scores.sum():.2f}")
-ax.legend()
-
 # %% [markdown]
 # ## What learning aims at
 #
-# Imagine letting the machine run freely until it settles, and writing down its visible units: one
-# sample from $p(v)$. Do that $N$ times. Learning maximises the probability that these $N$ free runs
-# produce the $N$ training cases, $\prod_k p(v^{(k)})$. Taking the log and dividing by $N$ gives the
-# **mean log-likelihood**, and one case contributes
+# Left to itself, a machine keeps switching its units at random, by a rule that we come to later,
+# and in the long run it visits each state with probability $p(s)$. So let it run freely for a long
+# time and write down its visible units: that is one sample from $p(v)$. Learning maximises the
+# probability that $N$ such free runs produce the $N$ training cases, $\prod_k p(v^{(k)})$. Taking
+# the log and dividing by $N$ gives the **mean log-likelihood**, and one case contributes
 #
 # $$\log p(v) = \log \sum_h e^{-E(v, h)} - \log \sum_s e^{-E(s)}.$$
 
@@ -144,9 +131,9 @@ ax.legend()
 #
 # By hand, for the training case $v$ = 11 and the weight between $v_1$ and $h_1$:
 #
-# - Clamped, only the last row of the table counts. Both units are on in its last two columns, so
+# - Clamped, only the table's row for $v$ = 11 counts. Both units are on where $h$ is 10 or 11, so
 #   the mean is $(7.39 + 7.39) / 18.50 = 0.799$.
-# - Free, the whole table counts. Both are on in the four cells at the bottom right, so the mean is
+# - Free, the whole table counts. Both are on where $v$ and $h$ are each 10 or 11, so the mean is
 #   $(7.39 + 2.72 + 7.39 + 7.39) / 39.69 = 0.627$.
 #
 # The gradient is $0.799 - 0.627 = 0.172$.
@@ -212,9 +199,10 @@ def boltzmann_gradient(data, W, b):
 
 
 # %% [markdown]
-# Now let your gradient learn. In the four training cases below, the third unit is on when exactly
-# one of the first two is. Look at any two columns: all four combinations occur equally often. What
-# can a machine make of that, if it learns only from how often pairs of units are on?
+# Now let your gradient learn *exclusive or*. The training cases are 000, 011, 101 and 110: the
+# third unit is on when exactly one of the first two is. For any two of the units, all four
+# combinations occur equally often. What can a machine make of that, if it learns only from how
+# often pairs of units are on?
 
 # %% demo="boltzmann_energy clamped_means boltzmann_gradient"
 data = np.array([[0.0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]])
@@ -255,10 +243,8 @@ ax.legend()
 #
 # In its two training cases the ends **differ**, once each way round.
 #
-# **In this section only, units are $-1$ or $+1$.** With 0/1 units and no biases the chain could not
-# learn these cases: a positive $w_5$ would make the ends 11 likelier than 10, and a negative one
-# would make 00 likelier than 01. With $\pm 1$ units, a link's product $s_i s_{i+1}$ is $+1$ if its
-# units agree and $-1$ if they differ, and
+# **In this section only, units are $-1$ or $+1$,** since 0/1 units would need biases to learn these
+# cases. A link's product $s_i s_{i+1}$ is then $+1$ if its units agree and $-1$ if they differ, and
 #
 # $$-E(s) = \sum_i w_i\, s_i s_{i+1}.$$
 #
@@ -278,6 +264,10 @@ ax.legend()
 # The chain has `len(w) + 1` units, and `w[i]` joins units `i` and `i + 1`. Each row of `ends`
 # clamps the **first and the last** unit. As before, return the exact uphill gradient of the mean
 # log-likelihood.
+#
+# Your earlier functions assume 0/1 units, so start afresh from `2 * all_states(n) - 1`, which lists
+# the states. A table with a row for each state and a column for each link's product gives you both
+# the scores and the things to average.
 
 
 # %% exercise="chain_gradient"
@@ -319,7 +309,7 @@ right.plot(path[:, 0], linewidth=2, label="$w_1$")
 right.plot(path[:, 2], "--", linewidth=2, label="$w_3$")
 right.axvline(np.argmax(path[:, 2] < 0), color="black", linestyle=":", label="$w_3$ changes sign")
 right.set(xlabel="gradient steps", ylabel="weight", title="All five weights learning")
-right.legend()
+right.legend(loc=(0.53, 0.52))
 for ax in (left, right):
     ax.axhline(0, color="grey", linewidth=0.8)
 
@@ -330,14 +320,13 @@ for ax in (left, right):
 # Nothing was sent back along the chain, as it would be in backpropagation. The news is in the
 # clamped mean: with both ends held, how often $v_1$ and $h_1$ agree depends on every link between
 # $h_1$ and the far end.
-
-# %% question="q_local_rule"
-
-# %% [markdown]
+#
+# This is a good place to stop, if you want two sittings. When you return, run all the cells above.
+#
 # ## The price: reaching equilibrium
 #
 # Your exact means list $2^n$ states, which is hopeless for 100 units. Instead we can *sample*
-# states and average over those. The tool for that is a Markov chain.
+# states and average over those. The tool for that is a chain in time, not one of units.
 #
 # A **Markov chain** hops between states at random, and where it goes next depends only on where it
 # is now. $T_{ij}$ is the probability of going from state $i$ to state $j$, so each row of $T$ sums
@@ -349,10 +338,7 @@ for ax in (left, right):
 # two flows balance, $0.75 \times 0.1 = 0.25 \times 0.3$, so that is stationary. The unit keeps on
 # switching; it is the *distribution* that has settled. This is called **equilibrium**, and the
 # early steps, which still remember the start and are thrown away, are the **burn-in**.
-
-# %% question="q_settled_share"
-
-# %% [markdown]
+#
 # Now back to 0/1 units. We want a chain whose stationary distribution is the machine's $p(s)$. Hold
 # all units but $i$ fixed. Turning $i$ on lowers the energy by its **input**,
 #
@@ -491,13 +477,15 @@ print("Mixing times:", ", ".join(f"{t:,} at w = {w}" for w, t in enumerate(times
 # For large weights the curve is close to a straight line on a log scale: the mixing time grows
 # **exponentially**, from 2 sweeps at $w = 1$ to over 1,000 at $w = 5$, with only four units. To get
 # from all-on to all-off, a chain that changes one unit at a time has to pass through a state with
-# two units on. Its energy is $2w$ higher, so it is $e^{2w}$ times less likely.
+# two units on. That state's energy is $2w$ higher, so it is $e^{2w}$ times less likely.
 #
 # This is the trouble with Boltzmann machines. A good model gives high probability to a few kinds of
 # state and very little to what lies between them, and that takes large weights. So the better the
 # machine gets, the longer each gradient may take.
 
 # %% question="q_slow_mixing"
+
+# %% question="q_local_rule"
 
 # %% [markdown]
 # ## What to take away

@@ -5,7 +5,7 @@
 # every state or waiting for a Markov chain. Pseudolikelihood does neither. It asks the model an
 # easier question, "given all the other variables, what is this one?", in whose answer $Z$ cancels.
 #
-# By the end (about 75 minutes) you will be able to:
+# By the end (about 80 minutes) you will be able to:
 #
 # - compute a conditional probability from scores alone, and say when that is cheap;
 # - compute the pseudo-log-likelihood of a Boltzmann machine, its gradient, and its form for blocks;
@@ -220,8 +220,8 @@ ax.legend()
 #
 # Return the gradient of your `pseudo_log_likelihood`, so a **mean** over rows that points
 # **uphill**. `W[i, j]` and `W[j, i]` are one parameter, and both places in `dW` hold its whole
-# derivative. The diagonal of `dW` is zero. Loops will pass the check, but the last demos make
-# hundreds of calls on thousands of rows, so try for matrix products.
+# derivative. The diagonal of `dW` is zero. Loops will pass the check, but they would keep the last
+# two demos busy for minutes, so try for matrix products.
 
 
 # %% exercise="pseudo_gradient"
@@ -330,7 +330,7 @@ ax.legend()
 #
 # All of this needs the score $\tilde p(x)$ itself. In a model with layers of hidden units, that
 # score is a sum over the hidden states, which may be out of reach too. Often all we have is a
-# **lower bound** on it, from variational inference.
+# **lower bound** on it: a number that we can compute and that is never too high.
 #
 # For the log-likelihood, $\log \tilde p(x) - \log Z$, a bound will do: put it in the place of the
 # first term, and you have a lower bound on the whole, which is safe to push up. But a conditional
@@ -343,7 +343,7 @@ ax.legend()
 # %% [markdown]
 # ## Recovering an Ising model
 #
-# The machine that we have been using is an **Ising model**, the physicist's picture of a magnet. It
+# The 16-unit machine of the demos is an **Ising model**, the physicist's picture of a magnet. It
 # has spins $s_i = 2 x_i - 1$ of $\pm 1$ on a grid, and the log-score $\sum_{i<j} J_{ij} s_i s_j$. A
 # positive **coupling** $J_{ij}$ makes two spins tend to agree, and a negative one to differ.
 # Multiplied out, this is a Boltzmann machine with $W = 4J$ and suitable biases.
@@ -363,7 +363,9 @@ draw_couplings(axes[0], J, "True couplings")
 draw_couplings(axes[1], np.corrcoef(x.T), "Correlations in the data")
 draw_couplings(axes[2], your_fits[-1], "Your pseudolikelihood")
 draw_couplings(axes[3], exact_fits[-1], "Maximum likelihood")
-fig.supxlabel("From 4,000 samples. Solid is positive, dashed is negative; below 0.2 is not drawn.")
+fig.supxlabel(
+    "4,000 samples. Solid: positive. Dashed: negative. Wide: strong. Under 0.2: left out."
+)
 
 i, j = np.triu_indices(16, 1)
 methods = [
@@ -390,8 +392,8 @@ right.legend(title="error at 4,000 samples")
 # errors are almost equal, and both halve with four times the data. In theory maximum likelihood
 # makes the better use of a large sample, but on this model you would hardly know.
 #
-# Now for an 8 by 8 grid, where $Z$ has $2^{64}$ terms. At a billion terms a second, that sum would
-# take nearly 600 years.
+# Now for an 8 by 8 grid. With any pair allowed a coupling, there is no short cut to $Z$, and at a
+# billion terms a second its $2^{64}$ terms would take nearly 600 years.
 
 # %% demo="pseudo_gradient"
 glass = shipped("spin_glasses")

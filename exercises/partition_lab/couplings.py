@@ -38,6 +38,13 @@ def fit_couplings(gradient: Callable[..., Any], x: np.ndarray, steps: int = 60) 
     return J
 
 
+def _link(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """Points from one spin to another, bowed if a straight line would run through a third."""
+    t, (across, down) = np.linspace(0, 1, 17)[:, None], end - start
+    bow = 0.45 * np.array([-down, across]) * (math.gcd(across, down) > 1)
+    return np.asarray(start + t * (end - start) + t * (1 - t) * bow)
+
+
 def draw_couplings(ax: Axes, J: np.ndarray, title: str, least: float = 0.2) -> None:
     """Draw the spins on a square grid, with a line for each coupling of at least that size.
 
@@ -52,7 +59,7 @@ def draw_couplings(ax: Axes, J: np.ndarray, title: str, least: float = 0.2) -> N
         widths = 6 * np.minimum(np.abs(J[pairs[:, 0], pairs[:, 1]]), 1)
         look: dict[str, Any] = {"color": COLOURS[colour], "linewidth": widths, "linestyle": style}
         if len(pairs):
-            ax.add_collection(LineCollection(list(places[pairs]), **look))
+            ax.add_collection(LineCollection([_link(*ends) for ends in places[pairs]], **look))
     ax.scatter(places[:, 0], places[:, 1], s=40, color="white", edgecolor="black", zorder=3)
     ax.set(title=title, aspect="equal", xlim=(-0.4, side - 0.6), ylim=(side - 0.6, -0.4))
     ax.set_axis_off()

@@ -126,6 +126,13 @@ def chain_by_a_complex_step(ends, w):
     return np.log(1 + np.outer(ends.prod(1), correlations)).imag.mean(0) / 1e-20
 
 
+def chain_over_its_links(ends, w):
+    links = 2 * every_state(len(w)) - 1
+    scores = np.exp(links @ w)
+    clamped = [np.average(links, 0, scores * (links.prod(1) == a * z)) for a, z in ends]
+    return sum(clamped) / len(ends) - np.tanh(w)
+
+
 def slow_sweep_by_loops(s, W, b, rng):
     rows = [[int(unit) for unit in row] for row in s]
     for row in rows:
@@ -193,7 +200,12 @@ RIGHT = {
     "boltzmann_energy": [energy_by_loops, energy_by_einsum, energy_from_a_diagonal],
     "clamped_means": [means_by_loops, means_of_a_smaller_machine, means_from_a_covariance],
     "boltzmann_gradient": [gradient_by_loops, gradient_by_finite_differences, gradient_with_scipy],
-    "chain_gradient": [chain_by_loops, chain_by_transfer_matrices, chain_by_a_complex_step],
+    "chain_gradient": [
+        chain_by_loops,
+        chain_by_transfer_matrices,
+        chain_by_a_complex_step,
+        chain_over_its_links,
+    ],
     "boltzmann_gibbs_sweep": [
         slow_sweep_by_loops,
         slow_sweep_by_two_energies,

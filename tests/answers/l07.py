@@ -53,6 +53,10 @@ def value_with_scipy(x, W, b):
     return float(scipy.stats.bernoulli.logpmf(x, p).mean() * x.shape[1])
 
 
+def value_from_one_product(x, W, b):
+    return np.log(np.abs(1 - x - (1 + np.tanh((x @ W + b) / 2)) / 2).prod(1)).mean()
+
+
 def gradient_by_loops(x, W, b):
     n = len(b)
     dW, db = [[0.0] * n for _ in range(n)], [0.0] * n
@@ -113,6 +117,17 @@ def blocks_by_flips(x, W, b, blocks):
     return scipy.special.log_softmax(a, axis=-1)[..., 0].sum() / len(x)
 
 
+def blocks_as_small_machines(x, W, b, blocks):
+    total = 0
+    for block in blocks:
+        settings = np.array(list(product([0, 1], repeat=len(block))))
+        own, inside = x[:, block], W[np.ix_(block, block)]
+        z = x @ W[:, block] - own @ inside + b[block]
+        rivals = z @ settings.T + (settings @ inside * settings).sum(1) / 2
+        total += ((z + own @ inside / 2) * own).sum(1) - scipy.special.logsumexp(rivals, axis=1)
+    return total.mean()
+
+
 RIGHT = {
     "table_conditional": [
         conditional_by_loops,
@@ -124,7 +139,13 @@ RIGHT = {
         value_as_a_plain_cross_entropy,
         value_with_a_plain_softplus,
         value_with_scipy,
+        value_from_one_product,
     ],
     "pseudo_gradient": [gradient_by_loops, gradient_by_finite_differences, gradient_with_signs],
-    "block_pseudo_log_likelihood": [blocks_by_loops, blocks_by_masking_all_states, blocks_by_flips],
+    "block_pseudo_log_likelihood": [
+        blocks_by_loops,
+        blocks_by_masking_all_states,
+        blocks_by_flips,
+        blocks_as_small_machines,
+    ],
 }

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from partition_grader.spec import Mistake
+from partition_grader.spec import Args, Mistake
 from partition_grader.strategies import distinct_rows, normal
 from partition_lab.engine.calls import Array
 
@@ -25,10 +25,31 @@ def machine(rng: np.random.Generator, units: int, sd: float = 1.0) -> tuple[Arra
     return symmetric(values[units:], units), values[:units]
 
 
+def unjoined(rng: np.random.Generator) -> Args:
+    """(one row, W, b): two units that are on share a weight of zero, which still has a gradient."""
+    W, b = machine(rng, 3, 0.7)
+    W[0, 1] = W[1, 0] = 0
+    return np.array([[1.0, 1.0, rng.integers(2)]]), W, b
+
+
 def repeating_rows(rng: np.random.Generator, rows: int, units: int) -> Array:
     """Binary rows that all differ, except that the second comes twice."""
     distinct = distinct_rows(rng, rows - 1, units)
     return np.insert(distinct, 1, distinct[1], axis=0)
+
+
+def gaps_skipped(right: Callable[..., Any]) -> Mistake:
+    """A gradient `right(data, W, b) -> (dW, db)` that is cleared wherever W is zero."""
+
+    def gradient(data: Array, W: Array, b: Array) -> tuple[Array, Array]:
+        dW, db = right(data, W, b)
+        return dW * (W != 0), db
+
+    return Mistake(
+        "zero weights skipped",
+        gradient,
+        "dW is zero wherever W is. Could a machine that starts from zero weights ever learn?",
+    )
 
 
 def energy_mistakes(right: Callable[..., Any]) -> list[Mistake]:
@@ -77,5 +98,16 @@ def energy_mistakes(right: Callable[..., Any]) -> list[Mistake]:
             scaled(-1, -1),
             "You favour the states that the machine dislikes, as if `W` and `b` were negated. "
             "Is a likely state one of high energy or of low?",
+        ),
+        *(
+            Mistake(
+                "a sign and a factor",
+                scaled(weights, biases),
+                f"Two things are off: the weights act {size} as strongly as they should, and the "
+                "weights, the biases or both have the wrong sign. With two units on, what do "
+                "their weight and their biases add to the energy?",
+            )
+            for size, factor in (("twice", 2), ("half", 0.5))
+            for weights, biases in ((-factor, -1), (-factor, 1), (factor, -1))
         ),
     ]

@@ -83,6 +83,23 @@ def _last_units(v: Array, W: Array, b: Array) -> Pair:
     return pairs[np.ix_(back, back)], units[back]
 
 
+def _any_unit_agrees(v: Array, W: Array, b: Array) -> Pair:
+    s = ref.all_states(len(b))
+    s = s[(s[:, : len(v)] == v).any(1)]
+    return means_under(ref.softmax(ref.boltzmann_log_p_tilde(s, W, b)), s)
+
+
+def _only_on_units_held(v: Array, W: Array, b: Array) -> Pair:
+    s = ref.all_states(len(b))
+    s = s[(s[:, : len(v)] >= v).all(1)]
+    return means_under(ref.softmax(ref.boltzmann_log_p_tilde(s, W, b)), s)
+
+
+def _shares_of_logs(log_scores: Array) -> Array:
+    with np.errstate(all="ignore"):
+        return np.asarray(log_scores / log_scores.sum())
+
+
 def _spins(v: Array, W: Array, b: Array) -> Pair:
     s = 2 * completions(v, len(b)) - 1
     return means_under(ref.softmax(ref.boltzmann_log_p_tilde(s, W, b)), s)
@@ -105,6 +122,16 @@ _WRONG: list[tuple[str, list[Means], str]] = [
         "not normalised",
         [weighted(np.exp), when_free(weighted(np.exp)), when_clamped(weighted(np.exp))],
         "In an average, the states count for their raw scores. What must the weights sum to?",
+    ),
+    (
+        "no exponential",
+        [weighted(_shares_of_logs)],
+        "Each state counts for its share of the total energy. What turns an energy into a score?",
+    ),
+    (
+        "loosely clamped",
+        [when_clamped(_any_unit_agrees), _only_on_units_held],
+        "You keep states that agree with v in only some places. How many of them have to match?",
     ),
     (
         "states count equally",

@@ -51,6 +51,15 @@ def _on_rows(pick: Callable[[Array], Array]) -> Gradient:
     return lambda data, W, b: ref.boltzmann_gradient(pick(data), W, b)
 
 
+def _free_held_off(data: Array, W: Array, b: Array) -> Pair:
+    return _minus(_data_means(data, W, b), ref.clamped_means(0 * data[0], W, b))
+
+
+def _all_per_column(data: Array, W: Array, b: Array) -> Pair:
+    (dW, db), (rows, columns) = ref.boltzmann_gradient(data, W, b), data.shape
+    return dW * rows / columns, db * rows / columns
+
+
 def _pooled(data: Array, W: Array, b: Array) -> Pair:
     s = np.vstack([completions(v, len(b)) for v in data])
     return means_under(ref.softmax(ref.boltzmann_log_p_tilde(s, W, b)), s)
@@ -133,14 +142,20 @@ _WRONG: list[tuple[str, list[Gradient], str]] = [
     ),
     (
         "divided by the columns",
-        [_positive(_per_column)],
+        [_positive(_per_column), _all_per_column],
         "The clamped term is divided by the number of visible units. "
         "Along which axis of `data` do the training cases lie?",
     ),
     (
         "no negative phase",
         [_phases(lambda rows: (1, 0))],
-        "These are the clamped means alone. What does the log Z in the log-likelihood contribute?",
+        "These are the clamped means alone: the free means are missing, or all zero. "
+        "What does the log Z in the log-likelihood contribute?",
+    ),
+    (
+        "free machine clamped to zero",
+        [_free_held_off],
+        "Your second term holds the visible units off. How many units does the free machine clamp?",
     ),
     (
         "no positive phase",

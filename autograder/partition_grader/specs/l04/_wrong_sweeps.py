@@ -182,7 +182,8 @@ _WRONG: list[tuple[str, list[Sweep], str]] = [
             lambda s, W, b, rng: right(s, np.triu(W), b, rng),
             lambda s, W, b, rng: right(s, np.tril(W), b, rng),
         ],
-        "A unit listens only to the units on one side of it. Which units is it conditioned on?",
+        "A unit listens only to the units on one side of it, as if the rest were off. "
+        "Which values should it see for the units before it, and for those after it?",
     ),
     (
         "too cold",

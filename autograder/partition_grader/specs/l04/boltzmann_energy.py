@@ -52,6 +52,18 @@ SPEC = Exercise(
             for pool in (np.sum, np.mean)
         ),
         Mistake(
+            "pairs summed over the rows",
+            lambda s, W, b: -(s @ W * s).sum() / 2 - s @ b,
+            "One state is right, but with several, each gets the weights of all the rows. "
+            "Along which axis do you sum?",
+        ),
+        Mistake(
+            "one unit of each pair",
+            lambda s, W, b: -(s @ W).sum(1) / 2 - s @ b,
+            "A weight counts even if only one of its units is on. "
+            "How many times does the state appear in the term for the pairs?",
+        ),
+        Mistake(
             "score for energy",
             lambda s, W, b: np.exp(-ref.boltzmann_energy(s, W, b)),
             "This is the score of each state. What does the exercise ask for?",

@@ -11,7 +11,7 @@ INPUTS = Inputs(
     hard=[
         cases.square,
         cases.one_pinned,
-        cases.two_pinned([0, 3], 3_400),
+        cases.two_pinned([0, 3], 8_000),
         cases.two_pinned([1, 4], 12_200),  # tall, as shared noise is sought in the two tallest
         cases.at_equilibrium(4, 1, 1, 4),
         cases.at_equilibrium(1, 2, 6, 1),

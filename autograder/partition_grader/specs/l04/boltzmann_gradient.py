@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 import partition_reference as ref
 from partition_grader.spec import Args, Aspect, Exercise, HardCase, Inputs, Mistake
-from partition_grader.specs._machines import machine, repeating_rows
+from partition_grader.specs._machines import gaps_skipped, machine, repeating_rows, unjoined
 from partition_grader.specs.l04._clamping import clamping_mistakes
 from partition_grader.specs.l04._wrong_gradients import MISTAKES, built_on
 from partition_grader.strategies import bits, boltzmann_machines, distinct_rows
@@ -25,7 +25,9 @@ def one_visible_unit(rng: np.random.Generator) -> Args:
     return rng.permutation([[0.0], [1.0], [1.0], [1.0]]), *machine(rng, 3)
 
 
-VISIBLE = Inputs(problems(False), 2, [case(5, 3, 0), case(4, 4, 0), case(1, 2, 0), case(3, 8, 0)])
+VISIBLE = Inputs(
+    problems(False), 2, [case(5, 3, 0), case(4, 4, 0), case(1, 2, 0), case(3, 8, 0), unjoined]
+)
 HIDDEN = Inputs(
     problems(True),
     3,
@@ -48,6 +50,7 @@ SPEC = Exercise(
     ),
     mistakes=[
         *MISTAKES,
+        gaps_skipped(ref.boltzmann_gradient),
         *clamping_mistakes(built_on),
         Mistake("wrong order", lambda *args: ref.boltzmann_gradient(*args)[::-1]),
     ],

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -27,16 +28,16 @@ def case(states: int, n_steps: int, spread: bool = False) -> HardCase:
     return lambda rng: chain(rng, states, n_steps, spread)
 
 
-def measured_by(distance: Callable[[Array], Array]) -> Callable[..., Array]:
+def measured_by(distance: Callable[..., Any]) -> Callable[..., Array]:
     return lambda start, T, p, n_steps: np.array(
         [distance(ref.law_after(start, T, t) - p) for t in range(n_steps + 1)]
     )
 
 
-def moved_by(move: Callable[[Array, int], Array]) -> Callable[..., Array]:
+def moved_by(move: Callable[[Array, int], Array], scale: float = 0.5) -> Callable[..., Array]:
     """An answer that takes `move(T, t)` for the matrix of t steps."""
     return lambda start, T, p, n_steps: np.array(
-        [np.abs(start @ move(T, t) - p).sum() / 2 for t in range(n_steps + 1)]
+        [scale * np.abs(start @ move(T, t) - p).sum() for t in range(n_steps + 1)]
     )
 
 
@@ -76,20 +77,38 @@ SPEC = Exercise(
         *(
             Mistake(
                 "mean gap",
-                measured_by(lambda gap, scale=scale: scale * np.abs(gap).mean()),  # type: ignore[misc]
+                measured_by(lambda gap, scale=scale: scale * np.abs(gap).mean()),
                 "Your distance is divided by the number of states. Is it a mean or a sum?",
             )
             for scale in (0.5, 1)
         ),
-        Mistake(
-            "T on the wrong side",
-            moved_by(lambda T, t: np.linalg.matrix_power(T.T, t)),
-            "Your chain moves by the transpose of T. Which index of T[i, j] is the present state?",
+        *(
+            Mistake(
+                "squared gaps",
+                measured_by(distance),
+                "You square the gaps, as for a length. What does this distance do to each?",
+            )
+            for distance in (
+                np.linalg.norm,
+                lambda gap: np.linalg.norm(gap) / 2,
+                lambda gap: gap @ gap / 2,
+            )
         ),
-        Mistake(
-            "power entry by entry",
-            moved_by(lambda T, t: T**t),
-            "You raise each entry of T to the power t. Is that what t matrix products do?",
+        *(
+            Mistake(
+                "T on the wrong side",
+                moved_by(lambda T, t: np.linalg.matrix_power(T.T, t), scale),
+                "You move by the transpose of T. Which index of T[i, j] is the present state?",
+            )
+            for scale in (0.5, 1)
+        ),
+        *(
+            Mistake(
+                "power entry by entry",
+                moved_by(move),
+                "You raise each entry of T to the power t. Is that what t matrix products do?",
+            )
+            for move in (np.power, lambda T, t: T**t if t else np.eye(len(T)))
         ),
         Mistake(
             "restart at each step",

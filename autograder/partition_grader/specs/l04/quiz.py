@@ -9,33 +9,6 @@ def tenths(rng: np.random.Generator, **ranges: tuple[int, int]) -> dict[str, flo
 
 
 QUESTIONS: list[Question] = [
-    Numeric(
-        "q_machine_energy",
-        "Three units have the weights $W_{12}$ = <<w12>>, $W_{13}$ = <<w13>> and $W_{23}$ = "
-        "<<w23>>, and each has the bias <<b>>. What is the energy of the state $(1, 0, 1)$?",
-        numbers=lambda rng: tenths(rng, w12=(5, 20), w13=(20, 40), w23=(5, 20), b=(-8, -1)),
-        answer=lambda w12, w13, w23, b: -w13 - 2 * b,
-        why="Units 1 and 3 are on. Their weight and their two biases add up to $-E$.",
-        slips=[
-            Slip(
-                "the log-score",
-                lambda w12, w13, w23, b: w13 + 2 * b,
-                "That is the log of the score. Does a state that the machine likes have high "
-                "energy or low?",
-            ),
-            Slip(
-                "pair counted twice",
-                lambda w12, w13, w23, b: -2 * w13 - 2 * b,
-                "A weight is stored twice, but its pair counts once.",
-            ),
-            Slip(
-                "pair halved",
-                lambda w12, w13, w23, b: -w13 / 2 - 2 * b,
-                "The 1/2 is there because $s^\\top W s$ meets each pair twice. Did you?",
-            ),
-            Slip("no biases", lambda w12, w13, w23, b: -w13, "Units that are on add biases too."),
-        ],
-    ),
     Choice(
         "q_free_runs",
         "A machine is trained to its best on 1,000 different images. You let it run freely 1,000 "
@@ -148,48 +121,11 @@ QUESTIONS: list[Question] = [
             ),
         ],
     ),
-    Written(
-        "q_local_rule",
-        "The rule for $w_1$ looks only at the two units that $w_1$ joins. Explain how its result "
-        "can depend on $w_3$, and what a large machine has to pay for that.",
-        model="The rule uses means of the product of the two units, and those are taken under the "
-        "distribution of the whole network. With both ends clamped, the far end pulls on $h_1$ "
-        "through all the links between them, and the sign of $w_3$ decides which way. So the "
-        "clamped mean changes with $w_3$, although the formula does not mention it. The price is "
-        "that the means must be those at equilibrium. A large machine cannot list its states, so "
-        "it has to run until the influence has spread and the start is forgotten, both clamped and "
-        "free, after every change to the weights.",
-        rubric=[
-            "1 point: the means are taken under a distribution that depends on all the weights; "
-            "the clamped far end reaches $h_1$ through $w_3$.",
-            "1 point: the means must be equilibrium means, which takes a sum over exponentially "
-            "many states or a long run of sampling.",
-        ],
-    ),
-    Numeric(
-        "q_settled_share",
-        "At each step, a unit that is off switches on with probability <<up>>, and one that is on "
-        "switches off with probability <<down>>. After a long burn-in, what is the probability "
-        "that it is on?",
-        numbers=lambda rng: {"up": rng.integers(2, 40) / 100, "down": rng.integers(2, 40) / 100},
-        answer=lambda up, down: up / (up + down),
-        why="The flows balance when $(1 - p)$ times <<up>> equals $p$ times <<down>>.",
-        slips=[
-            Slip("off for on", lambda up, down: down / (up + down), "That is the chance of off."),
-            Slip("one step", lambda up, down: up, "That is after a single step, starting off."),
-            Slip("odds", lambda up, down: up / down, "Those are the odds of on against off."),
-            Slip(
-                "stationary means uniform",
-                lambda up, down: 0.5,
-                "At equilibrium the two flows are equal, and the two probabilities need not be.",
-            ),
-        ],
-    ),
     Numeric(
         "q_unit_input",
         "A unit has the bias <<b>> and two neighbours. The first is on, with the weight <<on>>. "
-        "The second is off, with the weight <<off>>. What is the probability that a Gibbs "
-        "update leaves the unit on?",
+        "The second is off, with the weight <<off>>. What is the probability that the unit is on "
+        "after its Gibbs update?",
         numbers=lambda rng: tenths(rng, b=(-25, -5), on=(5, 30), off=(5, 20)),
         answer=lambda b, on, off: float(sigmoid(b + on)),
         why="Its input is <<b>> + <<on>>, and the probability is the sigmoid of that.",
@@ -290,6 +226,24 @@ QUESTIONS: list[Question] = [
                 "Wrong estimates, because $p$ is no longer stationary when the weights are large.",
                 "The argument for stationarity holds for any weights. It says nothing of speed.",
             ),
+        ],
+    ),
+    Written(
+        "q_local_rule",
+        "Go back to the six units in a row. Explain how the rule for $w_1$, which looks only at "
+        "$v_1$ and $h_1$, can depend on $w_3$. Then say what becomes of that if you take its means "
+        "after a single Gibbs sweep from random hidden values, starting with $h_1$.",
+        model="The means are taken under the distribution of the whole network. With both ends "
+        "clamped, the far end pulls on $h_1$ through all the links between them, and the sign of "
+        "$w_3$ decides which way. That holds only at equilibrium. In the first sweep $h_1$ sees "
+        "$v_1$ and a random $h_2$, so its mean knows nothing of $w_3$ or of the far end. The "
+        "sampler has to run until their influence has spread and the start is forgotten, and that "
+        "burn-in is the price of a local rule.",
+        rubric=[
+            "1 point: the means are taken under a distribution that depends on all the weights; "
+            "the clamped far end reaches $h_1$ through $w_3$.",
+            "1 point: after one sweep that influence has not reached $h_1$, so the dependence is "
+            "lost; the means must be taken at equilibrium, after a burn-in.",
         ],
     ),
 ]

@@ -178,8 +178,7 @@ _WRONG: list[tuple[str, list[Answer], str]] = [
     (
         "mean over units",
         [_pooled(np.mean), _pooled(lambda t: t.mean(1).sum()), _pooled(lambda t: -t.mean())],
-        "Your result is divided by the number of units. Over which axis is the sum, and over "
-        "which the mean?",
+        "You average over the units. Over which axis is the sum, and over which the mean?",
     ),
     (
         "sum over rows",

@@ -4,6 +4,7 @@ import numpy as np
 
 import partition_reference as ref
 from partition_grader.spec import Aspect, Exercise, Inputs, Mistake
+from partition_grader.specs._machines import gaps_skipped, unjoined
 from partition_grader.specs.l07._conditionals import Field, case, field, field_mistakes, problems
 from partition_lab.engine.calls import Array
 
@@ -52,19 +53,29 @@ WRONG: list[tuple[str, list[Callable[..., Pair]], str]] = [
     ),
     (
         "mean over units",
-        [scaled(lambda _, units: (1 / units, 1 / units))],
-        "Your gradient is divided by the number of units. Are they summed or averaged?",
+        [
+            scaled(lambda _, n: (1 / n, 1 / n)),
+            scaled(lambda rows, n: (rows / n, rows / n)),
+            scaled(lambda rows, n: (rows / n, 1)),
+            scaled(lambda rows, n: (1, rows / n)),
+        ],
+        "You divide by the number of units. Which axis of `x` is the mean taken over?",
     ),
     (
         "one conditional only",
-        [answer(pair=one_way), answer(pair=lambda x, e: one_way(x, e).T)],
+        [
+            answer(pair=one_way),
+            answer(pair=lambda x, e: one_way(x, e).T),
+            answer(pair=lambda x, e: x.T @ e / len(x)),
+            answer(pair=lambda x, e: e.T @ x / len(x)),
+        ],
         "dW is not symmetric. In the conditionals of how many units does one weight appear?",
     ),
     (
         "dW halved",
-        [scaled(lambda *_: (0.5, 1))],
-        "dW is half of what it should be. When one parameter acts in two places, "
-        "are the two slopes averaged or added?",
+        [scaled(lambda *_: (0.5, 1)), answer(pair=lambda x, e: (x.T @ e + e.T @ x) / len(x) / 2)],
+        "Off the diagonal, dW is half of what it should be. When one parameter acts in two "
+        "places, are the two slopes averaged or added?",
     ),
     (
         "one conditional doubled",
@@ -91,6 +102,19 @@ WRONG: list[tuple[str, list[Callable[..., Pair]], str]] = [
         "predicted or given?",
     ),
     (
+        "errors times errors",
+        [
+            answer(pair=lambda x, e: both_ways(e.T @ e) / len(x)),
+            answer(pair=lambda x, e: one_way(e, e)),
+        ],
+        "You multiply two errors. How fast does a unit's input change with one of its weights?",
+    ),
+    (
+        "no sigmoid",
+        [answer(error=lambda x, p: x - np.log(p / (1 - p)))],
+        "You take the input itself from each unit's value. What turns an input into a prediction?",
+    ),
+    (
         "only units that are on",
         [answer(error=lambda x, p: x * (1 - p))],
         "Only the units that are on contribute. What is the error of a unit that is off?",
@@ -102,7 +126,9 @@ WRONG: list[tuple[str, list[Callable[..., Pair]], str]] = [
     ),
 ]
 
-INPUTS = Inputs(problems(1, 6), 5, [case(1, 2), case(2, 3), case(4, 4), case(7, 3), case(5, 8)])
+INPUTS = Inputs(
+    problems(1, 6), 5, [case(1, 2), case(2, 3), case(4, 4), case(7, 3), case(5, 8), unjoined]
+)
 
 SPEC = Exercise(
     oracle=ref.pseudo_gradient,
@@ -116,5 +142,6 @@ SPEC = Exercise(
     mistakes=[
         *(Mistake(name, way, hint) for name, ways, hint in WRONG for way in ways),
         *field_mistakes(answer),
+        gaps_skipped(ref.pseudo_gradient),
     ],
 )

@@ -189,26 +189,27 @@ QUESTIONS: list[Question] = [
     ),
     Written(
         "q_bound_in_ratio",
-        "A friend can compute only a lower bound on $\\tilde p(x)$. They put it in the place of "
-        "every score in the pseudo-log-likelihood, and train. The objective rises. Explain why the "
-        "model need not have improved, and why the same trick is safe for the first term of the "
-        "log-likelihood.",
-        model="Each conditional divides by a sum of scores. A lower bound makes that denominator "
-        "too small, which makes the ratio too large, so the result is not a lower bound on the "
-        "pseudo-log-likelihood. Training can raise it just by making the bound looser at the "
-        "flipped states, with no gain in the true objective. In the log-likelihood the score of "
-        "the data enters with a plus sign, so a lower bound on it gives a lower bound on the "
-        "whole: the true value is always at least what is being pushed up.",
+        "A friend can compute only a lower bound on $\\tilde p(x)$, whose looseness varies with "
+        "$x$ and with the parameters. They put it in the place of every score in the "
+        "pseudo-log-likelihood, and train. How could the objective climb to its best possible "
+        "value while the model stays poor? Why can that not happen with a bound in the first term "
+        "of the log-likelihood?",
+        model="The scores of the flipped states stand only in denominators. Training can make the "
+        "bound ever looser at those states while it stays tight at the data. Every conditional "
+        "then seems to approach 1, whatever the true scores are. In the log-likelihood the bounded "
+        "score enters only with a plus sign, so a looser bound can only lower the objective, and "
+        "the true value is always at least as high as the one that you see.",
         rubric=[
-            "1 point: scores stand in the denominator, where a lower bound errs upwards, so the "
-            "objective can rise through a looser bound at the flipped states.",
+            "1 point: the flipped states' scores stand in the denominator, so a bound that grows "
+            "looser there raises the objective with no true gain.",
             "1 point: in the log-likelihood the bounded term has a plus sign, so the whole is "
-            "still a lower bound.",
+            "still a lower bound and never overstates the model.",
         ],
     ),
     Choice(
         "q_pseudo_uses",
-        "You have just fitted the 8 by 8 model. Which of these is still out of easy reach?",
+        "Your fitted model of 64 spins has a coupling, large or small, for every pair. Which of "
+        "these is still out of easy reach?",
         [
             Option(
                 "The probability that one missing spin is up, given the other 63.",

@@ -81,6 +81,22 @@ SPEC = Exercise(
             lambda table, given: ref.normalize(table[:, given].sum(0)),
             "This is p(c | b). After you fix b, which axis belongs to which variable?",
         ),
+        *(
+            Mistake(
+                "another variable given",
+                lambda table, given, axis=axis: ref.normalize(table.take(given, axis).sum(1)),
+                f"You use `given` as the value of {name}. Which axis belongs to b?",
+            )
+            for axis, name in ((0, "a"), (2, "c"))
+        ),
+        *(
+            Mistake(
+                "given ignored",
+                lambda table, given, at=at: ref.table_conditional(table, at),
+                "You always condition on the same value of b. Where does `given` come in?",
+            )
+            for at in (0, 1, -1)
+        ),
         Mistake(
             "scores as logits",
             lambda table, given: ref.table_conditional(np.exp(table), given),
