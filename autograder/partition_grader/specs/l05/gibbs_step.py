@@ -2,12 +2,12 @@ from functools import partial
 
 import partition_reference as ref
 from partition_grader.laws import INDEPENDENCE, binary_samples
-from partition_grader.spec import Aspect, Exercise, Inputs, Mistake
+from partition_grader.spec import Aspect, Exercise, HardCase, Inputs, Mistake
 from partition_grader.specs._chains import after, point_law, soft_start, starts
 from partition_grader.specs._hard_chains import DENSE, HARD, balanced, square
 from partition_grader.specs._wrong_steps import all_step_mistakes
 
-SHAPES = [square, partial(balanced, n=8, m=5), partial(balanced, n=2, m=8)]
+SHAPES: list[HardCase] = [square, partial(balanced, n=8, m=5), partial(balanced, n=2, m=8)]
 INPUTS = Inputs(starts(), examples=5, hard=[HARD[1], HARD[2], DENSE, *SHAPES])
 
 SPEC = Exercise(
