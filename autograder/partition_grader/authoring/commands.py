@@ -1,10 +1,14 @@
 """What `partition-lab author` does."""
 
+import pkgutil
 import tomllib
 from collections.abc import Iterator, Sequence
+from importlib import import_module
+
+import numpy as np
 
 from partition_grader import catalog
-from partition_grader.authoring import mutate
+from partition_grader.authoring import mutate, shipped
 from partition_grader.authoring.build import build, orphans
 from partition_grader.authoring.notebooks import source_notebook, student_notebook
 from partition_grader.authoring.verify import problems
@@ -22,10 +26,7 @@ EQUIVALENT = CHECKOUT / "tests" / "equivalent_mutants"
 
 def select(names: Sequence[str]) -> dict[Lesson, list[str]]:
     """The exercises meant by a list of lessons and exercises."""
-    if not EXERCISES.is_dir():
-        raise UserError(
-            "This command works in a checkout. In a course, see `partition-lab course`."
-        )
+    _require_checkout()
     chosen: dict[Lesson, list[str]] = {}
     for name in names or [lesson.name for lesson in catalog.lessons()]:
         whole = name[:1].isdigit()
@@ -73,3 +74,19 @@ def report_mutants(names: Sequence[str], seeds: int) -> bool:
             made, alive, unexplained = made + count, alive + len(survivors), unexplained + len(new)
     print(f"{made - alive} of {made} caught, {alive - unexplained} equivalent, {unexplained} open")
     return not unexplained
+
+
+def rebuild_shipped(names: Sequence[str]) -> None:
+    _require_checkout()
+    known = [module.name for module in pkgutil.iter_modules(shipped.__path__)]
+    for name in names or known:
+        if name not in known:
+            raise UserError(f'There is no data set "{name}". They are: {", ".join(known)}.')
+        arrays = import_module(f"{shipped.__name__}.{name}").build()
+        np.savez_compressed(EXERCISES / "partition_lab" / "shipped" / f"{name}.npz", **arrays)
+        print(f"{name}: {', '.join(arrays)}")
+
+
+def _require_checkout() -> None:
+    if not EXERCISES.is_dir():
+        raise UserError("This works in a checkout. In a course, see `partition-lab course`.")

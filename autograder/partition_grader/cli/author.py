@@ -14,6 +14,7 @@ def register(app: typer.Typer) -> None:
     author = typer.Typer(help="Build and test lessons, in a checkout.", no_args_is_help=True)
     author.command()(build)
     author.command()(mutate)
+    author.command()(ship)
     app.add_typer(author, name="author")
 
 
@@ -29,3 +30,12 @@ def mutate(names: Names = None, seeds: Seeds = 2) -> None:
     from partition_grader.authoring import commands
 
     raise typer.Exit(0 if commands.report_mutants(names or [], max(seeds, 1)) else 1)
+
+
+def ship(
+    names: Annotated[list[str] | None, typer.Argument(help="Data sets. All by default.")] = None,
+) -> None:
+    """Rebuild the trained models and curves that lessons ship."""
+    from partition_grader.authoring import commands
+
+    commands.rebuild_shipped(names or [])

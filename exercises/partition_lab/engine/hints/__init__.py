@@ -12,9 +12,11 @@ from .matching import known_mistake
 
 __all__ = ["Cause", "Evidence", "diagnose", "listed"]
 
+Symptom = Callable[[Evidence], Cause | None]
+
 
 def diagnose(evidence: Evidence, mistakes: Callable[[], Sequence[KnownMistake]]) -> Cause | None:
-    symptoms: list[Callable[[Evidence], Cause | None]] = [  # the surest first
+    symptoms: list[Symptom] = [  # the surest first
         faults.stopped,
         faults.no_result,
         layout.wrong_order,
@@ -27,17 +29,29 @@ def diagnose(evidence: Evidence, mistakes: Callable[[], Sequence[KnownMistake]])
         faults.common_error,
         layout.wrong_shape,
         layout.not_samples,
-        numbers.constant_factor,
+        _so_far(numbers.constant_factor),
         numbers.nearly_right,
-        numbers.constant_offset,
-        numbers.size_factor,
-        numbers.related_value,
-        numbers.wrong_diagonal,
+        _so_far(numbers.constant_offset),
+        _so_far(numbers.size_factor),
+        _so_far(numbers.related_value),
+        _so_far(numbers.wrong_diagonal),
         numbers.not_finite,
         experiments.seeded_inside,
         experiments.ignores_argument,
-        experiments.misreads_argument,
+        _so_far(experiments.misreads_argument),
         layout.changes_arguments,
     ]
     with np.errstate(all="ignore"):
         return next(filter(None, (symptom(evidence) for symptom in symptoms)), None)
+
+
+def _so_far(symptom: Symptom) -> Symptom:
+    """A symptom seen on the first failed aspect says so, if later ones fail too."""
+
+    def qualified(e: Evidence) -> Cause | None:
+        cause = symptom(e)
+        if not cause or not e.first_failed or len(e.wrong) == len(e.telling):
+            return cause
+        return Cause(cause.name, f'On the cases for "{e.first_failed.name}": {cause.hint}')
+
+    return qualified

@@ -42,6 +42,9 @@ def seeded_inside(e: Evidence) -> Cause | None:
 def shared_noise(e: Evidence) -> Cause | None:
     """Runs of any sampler with independent rows agree with each other, however wrong its law is."""
     tall = sorted((t.case for t in e.wrong if height(t.case) >= 2000), key=height, reverse=True)
+    if not any(height(trial.case) for trial in e.trials):  # it is told how many draws to make
+        sampled = (t.case for t in e.wrong if any(check.random for check in t.case.checks))
+        tall = sorted(sampled, key=lambda c: min(x.noise for x in c.checks if x.random))[:1]
     if not e.may_rerun or not any(_is_erratic(e, case) for case in tall[:2]):
         return None
     hint = (
@@ -51,9 +54,10 @@ def shared_noise(e: Evidence) -> Cause | None:
     return Cause("shared noise", hint)
 
 
-def _is_erratic(e: Evidence, case: Case, runs: int = 8) -> bool:
-    # Fewer rows, so that all the runs together cost one call.
-    args = [replace(a, times=-(-a.times // runs)) if isinstance(a, Rows) else a for a in case.args]
+def _is_erratic(e: Evidence, case: Case) -> bool:
+    # With fewer rows where that can be done, so that all the runs together cost one call.
+    runs, cut = (8, 8) if height(case) else (3, 1)
+    args = [replace(a, times=-(-a.times // cut)) if isinstance(a, Rows) else a for a in case.args]
     checks = [c for c in case.checks if c.random and isinstance(c.probe, Value | UnitShares)]
     readings = []
     for run in range(runs):
@@ -66,7 +70,7 @@ def _is_erratic(e: Evidence, case: Case, runs: int = 8) -> bool:
         alike = len({reading.shape for reading in seen}) == 1
         if not alike or np.abs(seen).max() > max(1, 2 * np.abs(check.expected).max()):
             continue  # out of range, so the bound on its noise does not hold
-        if np.ptp(seen, axis=0).max() > 1.25 * check.noise * runs**0.5:
+        if np.ptp(seen, axis=0).max() > 1.25 * check.noise * cut**0.5:
             return True
     return False
 
