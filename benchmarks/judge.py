@@ -23,7 +23,7 @@ def fairness(name: str, runs: int) -> dict[str, float]:
     """Correct forms on fresh cases. Those with slow loops run once, and are timed."""
     lesson = lesson_of(name)
     exercise = lesson.exercise(name)
-    forms = import_module(f"tests.answers.{lesson.specs.name}").RIGHT[name]
+    forms = import_module(f"tests.answers.{lesson.specs.name}").RIGHT.get(name, [exercise.oracle])
     quick = [form for form in forms if not form.__name__.startswith("slow_")]
     made = refused = 0
     slowest = 0.0

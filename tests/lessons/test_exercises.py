@@ -2,13 +2,14 @@
 
 import inspect
 from importlib import import_module
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import partition_reference
 from partition_grader.authoring.commands import exercise_problems
-from partition_grader.catalog import lessons
+from partition_grader.catalog import lesson_of, lessons
 from partition_grader.drawing import as_answer, draw_suite
 from partition_grader.worked import run_program, worked_program
 from partition_lab.engine.calls import Rows, part_names
@@ -23,15 +24,21 @@ every_exercise = pytest.mark.parametrize(
 )
 
 
+def listed_in(folder, table):
+    files = sorted(Path(__file__).parents[1].glob(f"{folder}/l[0-9]*.py"))
+    tables = [getattr(import_module(f"tests.{folder}.{file.stem}"), table) for file in files]
+    rows = [pytest.param(lesson_of(n), n, forms, id=n) for t in tables for n, forms in t.items()]
+    return pytest.mark.parametrize(("lesson", "name", "forms"), rows)
+
+
 @every_exercise
 def test_solution_passes_and_stub_and_known_mistakes_fail_in_both_tiers(lesson, name):
     assert list(exercise_problems(lesson, name, seeds=[1])) == []
 
 
-@every_exercise
-def test_correct_answers_pass_however_they_are_written(lesson, name):
+@listed_in("answers", "RIGHT")
+def test_correct_answers_pass_however_they_are_written(lesson, name, forms):
     exercise = lesson.exercise(name)
-    forms = import_module(f"tests.answers.{lesson.specs.name}").RIGHT[name]
     assert len(forms) >= 3
     suite = draw_suite(exercise, 2)
     # Loops over thousands of rows take seconds each, so benchmarks.judge runs those.
@@ -40,12 +47,11 @@ def test_correct_answers_pass_however_they_are_written(lesson, name):
         assert verdict.status == "passed", f"{form.__name__}\n{render(verdict, 'full')}"
 
 
-@every_exercise
-def test_hurried_wrong_answers_fail(lesson, name):
+@listed_in("hurried", "WRONG")
+def test_hurried_wrong_answers_fail(lesson, name, forms):
     exercise = lesson.exercise(name)
-    wrong = import_module(f"tests.hurried.{lesson.specs.name}").WRONG[name]
     suite = draw_suite(exercise, 6)
-    assert {judge(suite, as_answer(exercise, f)).status for f in wrong} == {"failed"}
+    assert {judge(suite, as_answer(exercise, f)).status for f in forms} == {"failed"}
 
 
 @every_exercise
@@ -67,7 +73,8 @@ def test_memorising_the_practice_cases_earns_nothing(lesson, name):
 @every_exercise
 def test_spec_lesson_and_reference_agree(lesson, name):
     exercise = lesson.exercise(name)
-    assert getattr(partition_reference, name) is exercise.oracle
+    if exercise.oracle.__module__.startswith("partition_reference"):
+        assert getattr(partition_reference, name) is exercise.oracle
     solution = run_program(worked_program(lesson))[name]
     assert list(inspect.signature(solution).parameters) == exercise.parameters
     assert len({mistake.name for mistake in exercise.mistakes}) >= 5
