@@ -12,7 +12,7 @@ TINY = 1e-5  # a learning rate that leaves the chains' law all but unchanged
 
 # The numbers after each model: data rows a chain, k, the learning rate and n_steps.
 ONE_UPDATE = Inputs(
-    drawn(equal=False).map(lambda args: (*args, 0.5, 1)),
+    drawn(equal=True).map(lambda args: (*args, 0.5, 1)),
     examples=3,
     hard=[
         with_data(HARD[1], 0.75, 1, 0.5, 1),
