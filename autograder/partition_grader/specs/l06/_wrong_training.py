@@ -54,7 +54,11 @@ _LOOPS: list[tuple[str, list[Loop], str]] = [
         [Loop(FLIPPED)],
         "Your parameters move against the gradient. Does it point uphill or downhill?",
     ),
-    ("ignores learning_rate", [Loop(rate=lambda *_: 1), Loop(rate=lambda *_: 0.01)], ""),
+    (
+        "ignores learning_rate",
+        [Loop(rate=lambda *_: 1), Loop(rate=lambda *_: 0.1), Loop(rate=lambda *_: 0.01)],
+        "Your updates have the same size for every `learning_rate`. Where do you use it?",
+    ),
     (
         "learning rate shrinks",
         [Loop(rate=lambda rate, t, n: rate / n), Loop(rate=lambda rate, t, n: rate / (t + 1))],
