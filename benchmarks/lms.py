@@ -97,7 +97,7 @@ def _grade(course: Course) -> None:
         ledger = Ledger(gradebook, course, scheme)
         for n in range(len(course.students(LESSON))):
             result = graded[n % len(EDITS)]
-            ledger.record(f"student_{n}", result, None, ())
+            ledger.record(f"student_{n}", result, None, None)
             results.write(course, LESSON, f"student_{n}", result)
         ledger.commit()
 

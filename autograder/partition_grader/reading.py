@@ -18,6 +18,7 @@ MAX_CELLS = 10_000
 MAX_DEPTH = 50
 MAX_OUTPUT = 2_000  # characters of text kept from one output
 MAX_OUTPUTS = 20  # outputs kept from one cell
+NOTEBOOK_ENDINGS = (".ipynb", ".ipynb.json", ".ipynb.txt")  # the last two as browsers save them
 
 _ID = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 # Where VS Code, Spyder, Jupytext and nbconvert start a cell, unless a block goes on below.
@@ -30,7 +31,7 @@ def read_notebook(path: Path | str) -> "NotebookNode":
     """The notebook in format 4.5, with unique cell ids and only its short text outputs."""
     from nbformat import from_dict  # slow to import, and `code_cells` does without
 
-    as_text = json.dumps(_notebook(Path(path)), ensure_ascii=False)
+    as_text = json.dumps(read_plainly(Path(path)), ensure_ascii=False)
     return from_dict(json.loads(_text(as_text)))  # `_text` mends the metadata too
 
 
@@ -40,7 +41,7 @@ def code_cells(source: Path | str | Mapping[str, Any]) -> list[str]:
         path = Path(source)
         if path.suffix.lower() == ".py":
             return _script_cells(path)
-        source = _notebook(path)
+        source = read_plainly(path)
     return [_text(cell["source"]) for cell in source["cells"] if cell["cell_type"] == "code"]
 
 
@@ -87,7 +88,8 @@ def _json(path: Path) -> Any:
         raise UserError(f"{path.name} is truncated or not a notebook: not UTF-8 JSON.") from None
 
 
-def _notebook(path: Path) -> dict[str, Any]:
+def read_plainly(path: Path) -> dict[str, Any]:
+    """As `read_notebook`, in plain dicts: nbformat takes most of a second to import."""
     raw = _dict(_json(path))
     cells = raw.get("cells")
     if cells is None and "worksheets" in raw:  # format 3

@@ -2,24 +2,48 @@
 
 import csv
 import json
+import shutil
 import subprocess
 import sys
+import tempfile
+from functools import cache
+from pathlib import Path
 
 from nbgrader.api import Gradebook
 
 from partition_grader import catalog
 from partition_grader.course import grading
+from partition_grader.course.layout import Course
 from partition_grader.course.scheme import Scheme
 from partition_grader.questions import Key
 from partition_grader.worked import worked_cells
+from tests.running import partition_lab
 
 ONE, TWO = "01_normalizing_scores", "02_vocabulary_cost"
 WRITTEN = "q_why_200000_words"
 OVERFLOWS = "def softmax(x):\n    return np.exp(x) / np.exp(x).sum(axis=-1, keepdims=True)"
 
+# `python -m nbgrader`, without an optional parser that doubles the time it takes to start.
+_NBGRADER = """\
+import runpy, sys
+sys.modules["rfc3987_syntax"] = None
+runpy.run_module("nbgrader", run_name="__main__", alter_sys=True)"""
+
+
+@cache
+def _template(base):
+    made = partition_lab("course", "init", base / "template" / "ml101", "--lessons", "1,02")
+    assert made.returncode == 0, made.stderr
+    return base / "template" / "ml101"
+
+
+def new_course(base):
+    """A copy of one fresh course with lessons 01 and 02. `base` is the run's temporary folder."""
+    return Course.open(shutil.copytree(_template(base), Path(tempfile.mkdtemp(dir=base), "ml101")))
+
 
 def nbgrader(folder, *args, check=True, env=None):
-    command = [sys.executable, "-m", "nbgrader", *map(str, args)]
+    command = [sys.executable, "-c", _NBGRADER, *map(str, args)]
     done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", env=env)
     assert not check or done.returncode == 0, done.stderr
     return done
@@ -94,6 +118,7 @@ def full_marks(course, lesson=ONE):
 
 
 def mark_by_hand(course, student, name, score, lesson=TWO):
+    """As formgrader does."""
     with gradebook(course) as book:
         grade = book.find_grade(name, lesson, lesson, student)
         grade.manual_score, grade.needs_manual_grade = score, False

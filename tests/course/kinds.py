@@ -28,6 +28,10 @@ FULL = [
     "huge_image",
     "markup",
     "odd_metadata",
+    "script_has_the_work",
+    "saved_as_json",
+    "dead_link_beside",
+    "instructors_copy",
 ]
 LOSES_INTEGRATE = [
     "exits",
@@ -47,7 +51,8 @@ UNGRADED = {
     "only_a_pdf": "No notebook was handed in. The folder holds work.pdf",
     "other_lesson": "does not look like the lesson",
     "too_large": "over the size limit of 100 MB",
-    "link": "No notebook was handed in",
+    "link": "is a symbolic link",
+    "comma, in the name": "is empty",
 }
 SCRIPT = "<script>document.title = 'ran'</script><img src=x onerror=\"document.title = 'ran'\">"
 
@@ -113,6 +118,16 @@ def hand_in_all(course, slow):
     code = [c["source"] for c in solved(course, "script")["cells"] if c["cell_type"] == "code"]
     script = "\n\n".join(text for text in code if not text.startswith("%%"))
     hand_in(course, "script", script.encode(), name="lesson.py")
+    hand_in(course, "script_has_the_work", blank(course))
+    theirs = solved(course, "script_has_the_work")["cells"]
+    script = "\n# %%\n".join(c["source"] for c in theirs if c["cell_type"] == "code")
+    hand_in(course, "script_has_the_work", script.encode(), name="answers.py")
+    put("saved_as_json", name=f"{ONE}.json")
+    put("dead_link_beside").with_name("data").symlink_to("nowhere")
+    source = json.loads(course.notebook("source", ONE).read_bytes())
+    source["cells"].append(new_cell(cell(source, "test_softmax")["source"]))
+    hand_in(course, "instructors_copy", source)
+    put("bad_time").with_name("timestamp.txt").write_bytes(b"\xff last Tuesday")
     put("copy_has_the_work", name=f"{ONE}-Copy1.ipynb")
     hand_in(course, "copy_has_the_work", blank(course))
     image = {"output_type": "display_data", "data": {"image/png": "A" * 55_000_000}, "metadata": {}}
@@ -146,6 +161,7 @@ def hand_in_all(course, slow):
     hand_in(course, "skips", skips)
 
     hand_in(course, "truncated", json.dumps(solved(course, "truncated")).encode()[:5000])
+    hand_in(course, "comma, in the name", b"")
     hand_in(course, "not_a_notebook", b"<html></html>")
     put("two_candidates", name="a.ipynb")
     put("two_candidates", name="b.ipynb", softmax=OVERFLOWS)

@@ -117,3 +117,27 @@ def test_written_answers_are_found_and_the_rubric_stays_private(course):
     assert line in course.rubric(TWO).read_text(encoding="utf-8")
     for step in "release", "autograded":
         assert line[:25].encode() not in b"".join(contents(course.root / step).values())
+
+
+def test_a_written_answer_that_formgrader_would_miss_is_pointed_out(course):
+    prose = "Every step needs Z, which sums over all the words."
+    added = {
+        "at_the_top": new_cell(prose, "markdown"),
+        "name_only": new_cell("# Ann Lee", "markdown"),
+        "badge": new_cell(
+            '<a href="x" target="_parent"><img alt="Open In Colab"/></a>', "markdown"
+        ),
+        "old_release": new_cell(prose, "markdown", id="0123456789ab"),
+    }
+    for student, one in added.items():
+        notebook = solved(course, student, TWO)
+        notebook["cells"].insert(0, one)
+        hand_in(course, student, notebook, TWO)
+    photo = {WRITTEN: "![scan](attachment:scan.png)"}
+    hand_in(course, "photo", solved(course, "photo", TWO, **photo), TWO)
+    attention = grade(course, TWO).attention
+    assert set(attention) == {"at_the_top", "photo"} and "picture" in attention["photo"][0]
+    found = {student: cells[WRITTEN] for student, cells in scores(course, TWO).items()}
+    assert found == dict.fromkeys(added, 0) | {"at_the_top": None, "photo": None}
+    marked = course.notebook("autograded", TWO, "at_the_top").read_text()
+    assert prose in marked and attention["at_the_top"][0] in marked

@@ -11,12 +11,14 @@ import pytest
 from partition_grader.course import files, grading, judging, results
 from partition_grader.course.scheme import Scheme
 from partition_grader.errors import UserError
+from partition_grader.lms.standing import standings
 from partition_grader.worker import Launcher
 from tests.course.helpers import (
     ONE,
     OVERFLOWS,
     TWO,
     WRITTEN,
+    exported,
     full_marks,
     grade,
     gradebook,
@@ -60,6 +62,47 @@ def test_only_new_work_is_graded_and_manual_marks_stay(course):
     with gradebook(course) as book:
         book.remove_student("bob")
     assert grade(course, TWO).graded == 1
+
+
+def test_a_mark_counts_however_it_was_given_until_its_answer_changes(course):
+    def written(student, text):
+        hand_in(course, student, solved(course, student, TWO, **{WRITTEN: text}), TWO)
+
+    def set_score(score):  # as a script would, leaving needs_manual_grade alone
+        with gradebook(course) as book:
+            book.find_grade(WRITTEN, TWO, TWO, "ann").manual_score = score
+            book.db.commit()
+
+    def final():
+        return standings(course, TWO)["ann"].score
+
+    rest = sum(full_marks(course, TWO).values()) - full_marks(course, TWO)[WRITTEN]
+    for student in "ann", "bob":
+        written(student, "Z sums over every word.")
+    grade(course, TWO)
+    set_score(1.5)
+    assert exported(course, TWO) == {"ann": str(rest + 1.5), "bob": ""}
+    assert (
+        "Until they have, each shows as 0" in course.notebook("autograded", TWO, "bob").read_text()
+    )
+    assert grade(course, TWO).awaiting == grade(course, TWO, force=True).awaiting == 1
+    assert final() == rest + 1.5
+
+    written("ann", "Another answer.")
+    assert grade(course, TWO).awaiting == grade(course, TWO, force=True).awaiting == 2
+    assert final() is None
+    set_score(1)
+    assert final() == rest + 1
+
+
+def test_a_notebook_outside_its_lessons_folder_is_listed(course):
+    hand_in(course, "number", b"{}", "01", f"{ONE}.ipynb")
+    hand_in(course, "loose", b"{}", "", f"{ONE} (1).ipynb")
+    hand_in(course, "other", b"{}", TWO)
+    attention = grade(course).attention
+    assert set(attention) == {"number", "loose"}
+    assert attention["number"] == [f"Not graded: 01/{ONE}.ipynb is not in the folder {ONE}."]
+    assert {s: [one.waiting] for s, one in standings(course, ONE).items()} == attention
 
 
 def test_every_lesson_in_one_run_for_the_students_of_the_course(course):
@@ -198,6 +241,8 @@ def test_two_runs_do_not_overlap(course):
 
 
 def test_grading_processes_import_nothing_slow():
-    code = "import sys, partition_grader.course.pool; print(*sys.modules)"
+    code = "import sys, partition_grader.course.pool, partition_grader.lms.gradescope.run\n"
+    code += "print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"nbgrader", "nbformat", "hypothesis", "partition_reference"} & set(modules)
+    slow = {"nbgrader", "nbformat", "jupyter_core", "hypothesis", "partition_reference"}
+    assert not slow & set(modules)

@@ -9,7 +9,16 @@ import pytest
 
 from partition_grader.course import results
 from tests.course import kinds
-from tests.course.helpers import ONE, exported, full_marks, gradebook, nbgrader, scores
+from tests.course.helpers import (
+    ONE,
+    exported,
+    full_marks,
+    gradebook,
+    hand_in,
+    nbgrader,
+    scores,
+    solved,
+)
 from tests.running import partition_lab
 
 
@@ -75,7 +84,10 @@ def test_a_missing_package_holds_one_cell(run):
 def test_nbgraders_export_has_no_silent_zero(run):
     course = run[0]
     rows = exported(course)
-    assert {s for s, score in rows.items() if score == ""} == {"lacks", *kinds.UNGRADED}
+    # nbgrader does not quote a comma, so that row is read by hand.
+    waiting = {"lacks", *kinds.UNGRADED} - {"comma, in the name"}
+    assert {s for s, score in rows.items() if score == ""} == waiting
+    assert f"{ONE},,,comma, in the name,,,,,0.0,," in (course.root / "grades.csv").read_text()
     assert float(rows["right"]) == sum(full_marks(course).values())
     assert float(rows["blank"]) == 0
 
@@ -91,6 +103,7 @@ def test_marked_copies_are_valid_and_small(run):
 def test_feedback_helps_and_gives_nothing_away(run):
     course = run[0]
     wanted = ["overflows", "markup", "reads_source", "tells", "truncated", "stripped"]
+    wanted.append("instructors_copy")
     others = ",".join(set(run[2]) - set(wanted))
     nbgrader(
         course.root, "generate_feedback", ONE, f"--CourseDirectory.student_id_exclude={others}"
@@ -118,4 +131,9 @@ def test_nbgrader_autograde_gives_the_same_scores(run, new_course):
     log = nbgrader(course.root, "autograde", ONE).stderr
     unseen = {"huge_image", *kinds.SLOW}
     assert scores(course) == {s: found for s, found in run[2].items() if s not in unseen}
-    assert "truncated needs attention" in log
+    assert "truncated needs attention" in log and "not recognized" not in log
+    assert scores(course)["bad_time"] == full_marks(course) and "bad_time needs attention" in log
+
+    hand_in(course, "blank", solved(course, "blank"))  # with no timestamp to say that it is new
+    log = nbgrader(course.root, "autograde", ONE).stderr
+    assert log.count("Sanitizing") == 1 and scores(course)["blank"] == full_marks(course)

@@ -5,19 +5,17 @@ import csv
 import io
 import json
 import re
-import shutil
-import tempfile
 import zipfile
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from partition_grader.cli import build_app
-from partition_grader.course.layout import Course
 from partition_grader.course.scheme import Scheme
 from partition_lab.engine.forms import ID_NAME
+from tests.course.helpers import ONE, TWO, new_course
 
-LESSON, WRITTEN_LESSON = "01_normalizing_scores", "05_contrastive_divergence"
+LESSON, WRITTEN_LESSON = ONE, TWO
 NOTEBOOK = f"{LESSON}.ipynb"
 
 NO_SHIFT = """
@@ -48,19 +46,6 @@ def run(*args):
     with contextlib.redirect_stdout(io.StringIO()) as out:
         build_app()(list(map(str, args)), standalone_mode=False)
     return out.getvalue()
-
-
-@cache
-def _template(base):
-    run("course", "init", base / "template", "--lessons", "01,05")
-    return base / "template"
-
-
-def new_course(base):
-    """Lessons 01 and 05. `base` is the test run's temporary folder."""
-    root = Path(tempfile.mkdtemp(dir=base), "course")
-    shutil.copytree(_template(base), root)
-    return Course.open(root)
 
 
 def answered(course, typed_id="s0", lesson=LESSON, **cells):

@@ -1,11 +1,12 @@
 import pytest
 
+from tests.course.helpers import new_course
 from tests.lms import classroom
 
 
 @pytest.fixture
 def course(tmp_path_factory):
-    return classroom.new_course(tmp_path_factory.getbasetemp())
+    return new_course(tmp_path_factory.getbasetemp())
 
 
 @pytest.fixture

@@ -133,7 +133,7 @@ def test_moodle_students_keep_their_ids_and_namesakes_stay_apart(course, collect
     collect({f"Ann Lee_3{MOODLE}/a.ipynb": "B", f"Ann Lee_2{MOODLE}/a.ipynb": "A"})
     assert course.students(LESSON) == ["ann-lee", "ann-lee_3", "jose-nunez"]
     assert course.notebook("submitted", LESSON, "ann-lee").read_text() == "A"
-    collect({f"José Núñez_2{MOODLE}_a.ipynb": "", f"Ann Lee_8{MOODLE}_a.ipynb": ""}, lesson="5")
+    collect({f"José Núñez_2{MOODLE}_a.ipynb": "", f"Ann Lee_8{MOODLE}_a.ipynb": ""}, lesson="2")
     assert course.students(WRITTEN_LESSON) == ["ann-lee_8", "jose-nunez"]
 
 

@@ -1,16 +1,14 @@
 """Which grades are final, against nbgrader's real gradebook."""
 
 import json
-import subprocess
-import sys
 import zipfile
 
 import pytest
 
-from partition_grader.course.gradebook import open_gradebook
 from partition_grader.course.scheme import Scheme
 from partition_grader.errors import UserError
 from partition_grader.lms.standing import standings
+from tests.course.helpers import mark_by_hand, nbgrader
 from tests.lms.classroom import (
     LESSON,
     WRITTEN_LESSON,
@@ -24,14 +22,6 @@ from tests.lms.classroom import (
 )
 
 
-def mark(course, lesson, student, cell, score):
-    """As formgrader does."""
-    with open_gradebook(course) as gradebook:
-        grade = gradebook.find_grade(cell, lesson, lesson, student)
-        grade.manual_score, grade.needs_manual_grade = score, False
-        gradebook.db.commit()
-
-
 def hand_in(course, lesson, files):
     run("collect", lesson, zipped(files, course.root.parent / "d.zip"), "--course", course.root)
 
@@ -42,20 +32,20 @@ def test_a_written_answer_holds_the_grade_until_it_is_marked(course, tmp_path):
     work = answered(course, lesson=WRITTEN_LESSON)
     blank = course.notebook("release", WRITTEN_LESSON).read_bytes()
     folder = "{}_assignsubmission_file/a.ipynb".format
-    hand_in(course, "5", {folder("=Ann_1"): work, folder("Bo_2"): work, folder("Cy_3"): blank})
+    hand_in(course, "2", {folder("=Ann_1"): work, folder("Bo_2"): work, folder("Cy_3"): blank})
     assert "Not graded yet" in standings(course, WRITTEN_LESSON)["ann"].waiting
-    run("grade", "5", "--course", course.root)
+    run("grade", "2", "--course", course.root)
     for task in written:
-        mark(course, WRITTEN_LESSON, "ann", task.cell, task.points - 0.5)
+        mark_by_hand(course, "ann", task.cell, task.points - 0.5)
 
-    said = run("export", "csv", "5", "--course", course.root)
+    said = run("export", "csv", "2", "--course", course.root)
     header, *rows = read_rows(course.root / f"exports/{WRITTEN_LESSON}-grades.csv")
     total = sum(task.points for task in tasks) - 0.5 * len(written)
     assert [row[header.index("score")] for row in rows] == [f"{total:g}", "", "0"]
     assert rows[0][header.index("name")] == "'=Ann"
     assert f"Waits for a manual mark: {written[0].cell}" in said
 
-    said = run("export", "feedback", "5", "--course", course.root, "-o", tmp_path / "f.zip")
+    said = run("export", "feedback", "2", "--course", course.root, "-o", tmp_path / "f.zip")
     bundle = zipfile.ZipFile(tmp_path / "f.zip")
     page = f"assignsubmission_file_{WRITTEN_LESSON}_feedback.html"
     assert bundle.namelist() == [f"=Ann_1_{page}", f"Cy_3_{page}"] and "Left out (1)" in said
@@ -71,7 +61,7 @@ def test_held_and_changed_work_has_no_grade(course):
     assert before["a_1"].score is None and "no_such_package" in before["a_1"].waiting
     assert before["b_2"].score == before["b_2"].max_score
 
-    mark(course, LESSON, "a_1", "test_integrate_z", 0)
+    mark_by_hand(course, "a_1", "test_integrate_z", 0, LESSON)
     hand_in(course, "1", {"b_2_3_b.ipynb": json.dumps({"cells": []})})
     after = standings(course, LESSON)
     assert 0 < after["a_1"].score < after["a_1"].max_score
@@ -90,8 +80,7 @@ def test_the_feedback_for_canvas_names_the_user_and_the_upload(course, tmp_path)
 
 def test_work_that_nbgrader_autograde_graded_is_final_too(course):
     hand_in(course, "1", {"ann_1_2_a.ipynb": answered(course)})
-    command = [sys.executable, "-m", "nbgrader", "autograde", LESSON]
-    subprocess.run(command, cwd=course.root, check=True)
+    nbgrader(course.root, "autograde", LESSON)
     standing = standings(course, LESSON)["ann_1"]
     assert standing.score == standing.max_score > 0
 
@@ -106,5 +95,25 @@ def test_the_wrong_sheet_or_output_writes_nothing(graded, tmp_path):
     with pytest.raises(UserError, match="left as it is"):
         run("export", "canvas", "1", sheet, "-o", sheet, *here)
     with pytest.raises(UserError, match="Nobody has handed in"):
-        run("export", "canvas", "5", sheet, "--column", "Essay", *here)
+        run("export", "canvas", "2", sheet, "--column", "Essay", *here)
     assert list(tmp_path.iterdir()) == [sheet] and read_rows(sheet) == canvas_sheet(students)
+
+
+@pytest.mark.parametrize(
+    ("names", "roster"),
+    [
+        (["leeann_123_1_a.ipynb", "itobo_124_2_a.ipynb"], "ID,No.\n123,s1\n124,s2"),
+        (["leeann_123_1_a.ipynb", "itobo_124_2_a.ipynb"], '"Lee, Ann",s1\n"Itō, Bo",s2'),
+        (
+            ["Ann Lee_2_assignsubmission_file/a.ipynb", "Bo Ito_1_assignsubmission_file/a.ipynb"],
+            "1;Lee;Ann;s1\n2;Ito;Bo;s2",
+        ),
+    ],
+)
+def test_the_roster_knows_collected_students(course, names, roster):
+    hand_in(course, "1", dict.fromkeys(names, answered(course, "s1")))
+    course.roster.write_text(roster, encoding="utf-8")
+    said = run("grade", "1", "--course", course.root)
+    doubted = [s for s, one in standings(course, LESSON).items() if len(one.doubts) == 2]
+    assert doubted in (["itobo_124"], ["bo-ito"])
+    assert said.count('The roster gives the id "s1" to someone else.') == 1

@@ -10,8 +10,9 @@ import nbformat
 import pytest
 from jupyter_client import AsyncKernelManager
 
+from tests.course.helpers import new_course
 from tests.lms.bare import lend_libraries
-from tests.lms.classroom import LESSON, NOTEBOOK, WRITTEN_LESSON, new_course, run
+from tests.lms.classroom import LESSON, NOTEBOOK, WRITTEN_LESSON, run
 from tests.running import text_of
 
 COLAB = """

@@ -2,7 +2,8 @@ import pytest
 
 from partition_grader.errors import UserError
 from partition_grader.report.summary import summarize
-from tests.lms.classroom import LESSON, NO_SHIFT, answered, graded_class, new_course, run, zipped
+from tests.course.helpers import new_course
+from tests.lms.classroom import LESSON, NO_SHIFT, answered, graded_class, run, zipped
 
 
 @pytest.fixture

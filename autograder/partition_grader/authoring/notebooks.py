@@ -19,7 +19,7 @@ from partition_grader.catalog import Lesson
 FORMAT = 1
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
-_FIND_HELPER = """\
+FIND_HELPER = """\
 try:
     import partition_lab
 except ModuleNotFoundError:  # This notebook is on its own, as on Colab: unpack its helper.
@@ -55,7 +55,7 @@ def source_notebook(lesson: Lesson) -> NotebookNode:
         elif any(earlier.cell_type == "code" for earlier in cells):
             raise ValueError(f"{lesson.name}: only the first code cell may lack a marker")
         else:
-            source = _FIND_HELPER.replace("LESSON", lesson.name) + cell.source
+            source = FIND_HELPER.replace("LESSON", lesson.name) + cell.source
             cells.append(new_code_cell(source, id="setup"))
             cells += id_cells() if any(key.form.variants for key in keys.values()) else []
     ours = {"lesson": lesson.name, "format": FORMAT}

@@ -1,19 +1,27 @@
 """Commands for instructors: set up a course, change it, and grade it."""
 
+from __future__ import annotations
+
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+if TYPE_CHECKING:
+    from partition_grader.course.layout import Course
+
 CourseDir = Annotated[Path, typer.Option("--course", help="The course's folder.")]
 LessonName = Annotated[str, typer.Argument(help="A lesson's name or number.")]
+AnyLesson = Annotated[str | None, typer.Argument(help="Every lesson by default.")]
 DiscardMarks = Annotated[
     bool, typer.Option("--discard-marks", help="Delete manual marks that no longer fit their cell.")
 ]
 
 
 def register(app: typer.Typer) -> None:
+    # jsonschema does without this optional parser, which is over half of nbgrader's import time.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     course = typer.Typer(help="Set up and change an nbgrader course.", no_args_is_help=True)
     for command in init, release, points:
         course.command()(command)
@@ -67,7 +75,7 @@ def points(
 
 
 def grade(
-    lesson: Annotated[str | None, typer.Argument(help="Every lesson by default.")] = None,
+    lesson: AnyLesson = None,
     course: CourseDir = Path(),
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Submissions at a time. One a core by default.")
@@ -82,13 +90,16 @@ def grade(
     ] = False,
 ) -> None:
     """Grade submitted/<student>/<lesson>/ into nbgrader's gradebook."""
-    # jsonschema does without this optional parser, which is over half of nbgrader's import time.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from partition_grader.course import grading, showing
-    from partition_grader.course.layout import Course
 
-    opened = Course.open(course)
-    lessons = [opened.find_lesson(lesson)] if lesson else opened.lessons
+    opened, lessons = open_lessons(course, lesson)
     with showing.progress() as progress:
         summaries = grading.grade(opened, lessons, jobs, force, unconfined, progress)
     showing.show(opened, summaries)
+
+
+def open_lessons(folder: Path, lesson: str | None) -> tuple[Course, list[str]]:
+    from partition_grader.course.layout import Course
+
+    course = Course.open(folder)
+    return course, course.lessons if lesson is None else [course.find_lesson(lesson)]

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from partition_grader.cli.course import CourseDir, LessonName
+from partition_grader.cli.course import AnyLesson, CourseDir, LessonName, open_lessons
 
 if TYPE_CHECKING:
     from partition_grader.course.layout import Course
 
-AnyLesson = Annotated[str | None, typer.Argument(help="Every lesson by default.")]
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")
 ]
@@ -137,13 +136,6 @@ def gradescope(
     points = write_autograder(opened, name, output, require or ())
     print(f"Wrote {output}. It holds the graded cases, so keep it from students.")
     print(f"Set the assignment's autograder points to {points:g}.")
-
-
-def open_lessons(folder: Path, lesson: str | None) -> tuple[Course, list[str]]:
-    from partition_grader.course.layout import Course
-
-    course = Course.open(folder)
-    return course, course.lessons if lesson is None else [course.find_lesson(lesson)]
 
 
 def exports(course: Course, name: str) -> Path:

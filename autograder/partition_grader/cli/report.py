@@ -4,8 +4,8 @@ from pathlib import Path
 
 import typer
 
-from partition_grader.cli.course import CourseDir
-from partition_grader.cli.lms import AnyLesson, Output, open_lessons
+from partition_grader.cli.course import AnyLesson, CourseDir, open_lessons
+from partition_grader.cli.lms import Output
 
 
 def register(app: typer.Typer) -> None:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from partition_grader.errors import UserError
 
+TIMESTAMP = "timestamp.txt"  # nbgrader's note of when work came in
+
 
 def write_text(path: Path, text: str) -> None:
     """Leave the old file or the new one, and never half."""

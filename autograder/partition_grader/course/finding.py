@@ -1,29 +1,27 @@
 """Which file in a submission's folder is the work."""
 
+import contextlib
+import glob
 import hashlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from partition_grader.course.program import binds
 from partition_grader.course.scheme import Notebook, Scheme
 from partition_grader.errors import UserError
-from partition_grader.reading import MAX_BYTES, code_cells
-from partition_grader.reading import _notebook as read_plainly
+from partition_grader.reading import MAX_BYTES, NOTEBOOK_ENDINGS, code_cells, read_plainly
+from partition_grader.worker.scratch import NOT_SIDE_FILES
+
+if TYPE_CHECKING:
+    from partition_grader.course.layout import Course
 
 MAX_FILES = 2_000
 MAX_NOTEBOOKS = 20
-_NOT_WORK = {
-    "partition_lab",
-    "feedback",
-    "__pycache__",
-    "__MACOSX",
-    "node_modules",
-    "site-packages",
-}
-_NOTEBOOKS = (".ipynb", ".ipynb.json", ".ipynb.txt")  # the last two as browsers save them
+_NOT_WORK = {*NOT_SIDE_FILES, "feedback"}
 
 
 @dataclass(frozen=True)
@@ -48,9 +46,11 @@ def find_work(folder: Path, scheme: Scheme) -> Work:
             read.append(Work(path, _name(path, folder), read_work(path)))
         except UserError as error:
             errors[_name(path, folder)] = str(error)
+    if not any(_answers_in_code(work, scheme) for work in read):
+        read += _scripts(folder, scheme, paths)
     if not read:
         raise UserError(" ".join(errors.values()))
-    if len(paths) == 1:
+    if len(read) == 1 and not errors:
         return read[0]
 
     ours = [work for work in read if is_lesson(work.notebook, scheme)]
@@ -70,6 +70,18 @@ def find_work(folder: Path, scheme: Scheme) -> Work:
     passed_over = [f"{expected} holds no answers."] if named else list(errors.values())
     doubt = " ".join([f"Graded {work.name}.", *passed_over])
     return replace(work, doubt=doubt if passed_over else "")
+
+
+def misplaced(course: "Course", lesson: str) -> dict[str, str]:
+    """Students with no folder for the lesson, whose notebook lies beside it or in another one."""
+    homes = {course.folder("submitted", lesson, s): s for s in course.students(lesson)}
+    found = {}
+    for student in sorted(set(course.students("")) - set(homes.values()) - course.excluded):
+        top, name = course.folder("submitted", "", student), f"{glob.escape(lesson)}*.ipynb"
+        for path in *top.glob(name), *top.glob(f"*/{name}"):
+            if path.parent not in homes:
+                found[student] = f"Not graded: {_name(path, top)} is not in the folder {lesson}."
+    return found
 
 
 def is_lesson(notebook: Notebook, scheme: Scheme) -> bool:
@@ -103,14 +115,32 @@ def fingerprint(folder: Path, scheme: Scheme) -> str:
 
 def _candidates(folder: Path, expected: str) -> list[Path]:
     files = list(islice(_files(folder), MAX_FILES))
-    found = [path for path in files if path.name.lower().endswith(_NOTEBOOKS)]
-    found = found or [path for path in files if path.suffix.lower() == ".py"]
+    found = [path for path in files if path.name.lower().endswith(NOTEBOOK_ENDINGS)]
+    for suffix in ".py", ".json":
+        found = found or [path for path in files if path.suffix.lower() == suffix]
     if not found:
+        if link := next((path for path in folder.glob("*.ipynb") if path.is_symlink()), None):
+            raise UserError(f"{_name(link, folder)} is a symbolic link, which is not followed.")
         held = ", ".join(_name(path, folder) for path in files[:5]) or "no regular file"
         raise UserError(f"No notebook was handed in. The folder holds {held}.")
     if len(found) > MAX_NOTEBOOKS and folder / expected not in found:
         raise UserError(f"There are over {MAX_NOTEBOOKS} notebooks, and none is {expected}.")
     return sorted(found, key=lambda path: path != folder / expected)[:MAX_NOTEBOOKS]
+
+
+def _scripts(folder: Path, scheme: Scheme, tried: list[Path]) -> list[Work]:
+    """The Python files that answer an exercise."""
+    files = (p for p in islice(_files(folder), MAX_FILES) if p.suffix.lower() == ".py")
+    found = []
+    for path in islice((path for path in files if path not in tried), MAX_NOTEBOOKS):
+        with contextlib.suppress(UserError):
+            found.append(Work(path, _name(path, folder), read_work(path)))
+    return [work for work in found if _answers_in_code(work, scheme)]
+
+
+def _answers_in_code(work: Work, scheme: Scheme) -> bool:
+    text = "\n".join(_written(work, scheme))
+    return any(binds(text, name) for name in scheme.exercises)
 
 
 def _files(folder: Path) -> Iterator[Path]:
@@ -127,7 +157,7 @@ def _name(path: Path, folder: Path) -> str:
 
 def read_work(path: Path) -> Notebook:
     if path.suffix.lower() != ".py":
-        return read_plainly(path)  # as dicts, because nbformat takes most of a second to import
+        return read_plainly(path)
     cells = [{"cell_type": "code", "source": text, "metadata": {}} for text in code_cells(path)]
     return {"cells": cells, "metadata": {}}
 

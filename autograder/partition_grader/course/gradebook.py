@@ -2,9 +2,8 @@
 
 import contextlib
 import os
-import sys
 import sysconfig
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -14,7 +13,7 @@ from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.exc import DatabaseError
 
 from partition_grader.course.layout import Course
-from partition_grader.course.results import Item, Result
+from partition_grader.course.results import Item, Result, awaits_mark
 from partition_grader.course.scheme import Scheme
 from partition_grader.errors import UserError
 
@@ -55,6 +54,7 @@ class Ledger:
             )
         self.assignment_id, self.notebook_id = notebook.assignment_id, notebook.id
         self.cells = {cell.name: cell.id for cell in graded}
+        self.names = {cell.id: cell.name for cell in graded}
         self.answers = {cell.name: cell.id for cell in notebook.solution_cells}
         self.blanks = {  # each notebook of the assignment: its cells for grades, and for comments
             n.id: [
@@ -71,17 +71,22 @@ class Ledger:
         return self.course.config.Autograde.get("create_student", True) or self._knows(student)
 
     def record(
-        self, student: str, result: Result, time: datetime | None, changed: Collection[str]
+        self, student: str, result: Result, time: datetime | None, before: Result | None
     ) -> None:
-        """Manual scores and comments stay. A marked cell in `changed` asks for a second look."""
+        """Manual scores and comments stay. `result` is told of those that need a second look."""
         if student not in self.submissions:
             self._add_submission(student)
         submission, notebook = self.submissions[student]
         if time:
             self.db.execute(_SET_TIME, {"row": submission, "timestamp": time})
         found = self.db.execute(_GRADES, {"notebook": notebook, "cells": [*self.cells.values()]})
-        old = {row.cell_id: row for row in found}
-        grades = [_grade(old[self.cells[i.cell]], i, i.cell in changed) for i in result.items]
+        old, changed = {self.names[row.cell_id]: row for row in found}, _changed(before, result)
+        result.outdated = {
+            cell: row.manual_score
+            for cell, row in old.items()
+            if row.manual_score is not None and (cell in changed or awaits_mark(row, cell, before))
+        }
+        grades = [_grade(old[i.cell], i, i.cell in result.outdated) for i in result.items]
         comments = [
             {"notebook": notebook, "cell": cell, "auto_comment": _comment(item)}
             for item in result.items
@@ -116,12 +121,16 @@ class Ledger:
         if penalties:
             self.db.execute(_SET_NOTEBOOK, penalties)
 
-    def unmarked(self) -> dict[str, set[str]]:
-        """For each student, the cells that have no manual score and no automatic one either."""
-        return self._cells_where(GRADE.c.manual_score.is_(None), GRADE.c.auto_score.is_(None))
-
-    def awaiting(self) -> dict[str, set[str]]:
-        return self._cells_where(GRADE.c.needs_manual_grade)
+    def awaiting(self, found: Mapping[str, Result]) -> dict[str, set[str]]:
+        """For each student, the cells that wait for a manual mark."""
+        students = {notebook: student for student, (_, notebook) in self.submissions.items()}
+        unsure = GRADE.c.needs_manual_grade | GRADE.c.auto_score.is_(None)
+        cells: dict[str, set[str]] = {}
+        for row in self.db.execute(select(GRADE).where(GRADE.c.cell_id.in_(self.names), unsure)):
+            student, cell = students.get(row.notebook_id), self.names[row.cell_id]
+            if student and awaits_mark(row, cell, found.get(student)):
+                cells.setdefault(student, set()).add(cell)
+        return cells
 
     def commit(self) -> None:
         self.db.commit()
@@ -133,22 +142,11 @@ class Ledger:
         mine = api.Grade.cell_id.in_(self.cells.values()), api.Grade.notebook_id == notebook
         return self.db.execute(select(api.Grade.score.label("score")).where(*mine))
 
-    def _cells_where(self, *conditions: Any) -> dict[str, set[str]]:
-        names = {cell: name for name, cell in self.cells.items()}
-        students = {notebook: student for student, (_, notebook) in self.submissions.items()}
-        rows = select(GRADE.c.notebook_id, GRADE.c.cell_id).where(GRADE.c.cell_id.in_(names))
-        found: dict[str, set[str]] = {}
-        for notebook, cell in self.db.execute(rows.where(*conditions)):
-            if notebook in students:
-                found.setdefault(students[notebook], set()).add(names[cell])
-        return found
-
     @cached_property
     def _late_plugin(self) -> Any:
         from nbgrader.preprocessors import AssignLatePenalties
 
-        if str(self.course.root) not in sys.path:
-            sys.path.append(str(self.course.root))  # nbgrader finds a course's plug-in there
+        self.course.allow_imports()
         try:
             penalties = AssignLatePenalties(config=self.course.config)
             penalties.init_plugin()
@@ -173,12 +171,20 @@ class Ledger:
                 self.submissions[student] = submission, notebook
 
 
-def _grade(old: Any, item: Item, changed: bool) -> dict[str, Any]:
+def _grade(old: Any, item: Item, outdated: bool) -> dict[str, Any]:
     # No score is not a score of zero: formgrader shows the cell as waiting for a mark.
     waits = item.status in ("attention", "manual") and item.max_score > 0
-    needs_mark = waits if old.manual_score is None else old.needs_manual_grade or changed
+    needs_mark = waits if old.manual_score is None else outdated
     score = None if waits else item.score
     return {"row": old.id, "auto_score": score, "needs_manual_grade": needs_mark}
+
+
+def _changed(before: Result | None, now: Result) -> set[str]:
+    def gist(item: Item) -> object:
+        return item.status, item.aspects, item.digest
+
+    old = {item.cell: gist(item) for item in before.items} if before else {}
+    return {item.cell for item in now.items if old.get(item.cell, gist(item)) != gist(item)}
 
 
 def _comment(item: Item) -> str | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from partition_grader.course import results
 from partition_grader.course.files import only_writer
-from partition_grader.course.finding import fingerprint
+from partition_grader.course.finding import fingerprint, misplaced
 from partition_grader.course.ids import read_roster
 from partition_grader.course.layout import Course
 from partition_grader.course.pool import Job, Pool, cores
@@ -47,7 +47,7 @@ def grade(
     with only_writer(course.private), Pool(jobs or cores(), confined, private(course)) as pool:
         done = []
         for job in everything:
-            if force or _is_due(course, job, schemes[job.lesson]):
+            if force or is_due(course, job, schemes[job.lesson]):
                 pool.submit(job)
             else:
                 done.append(job)
@@ -74,8 +74,9 @@ def grade(
                 ledger.apply_late_penalties(set(students[lesson]))
                 found = results.read_all(course, lesson)
                 renew_id_flags(course, ledger, found, roster)
-                summaries[lesson].awaiting = len(ledger.awaiting())
-                summaries[lesson].attention |= _unsettled(found, ledger.unmarked())
+                awaiting = ledger.awaiting(found)
+                summaries[lesson].awaiting = len(awaiting)
+                summaries[lesson].attention |= _unsettled(found, awaiting)
     return list(summaries.values())
 
 
@@ -108,15 +109,15 @@ def make_job(course: Course, lesson: str, student: str) -> Job:
 
 
 def _students(course: Course, summary: Summary) -> list[str]:
-    excluded = course.setting("student_id_exclude", "").split(",")
-    students = [student for student in course.students(summary.lesson) if student not in excluded]
+    students = [s for s in course.students(summary.lesson) if s not in course.excluded]
+    summary.attention |= {s: [why] for s, why in misplaced(course, summary.lesson).items()}
     for student in students:
         if student.encode(errors="replace").decode() != student:
             summary.attention[student] = ["Not graded: its folder's name is not UTF-8. Rename it."]
     return [student for student in students if student not in summary.attention]
 
 
-def _is_due(course: Course, job: Job, scheme: Scheme) -> bool:
+def is_due(course: Course, job: Job, scheme: Scheme) -> bool:
     result = results.read(course, job.lesson, job.student)
     return (
         result is None
@@ -137,11 +138,11 @@ def _is_installed(module: str) -> bool:
     return True
 
 
-def _unsettled(found: dict[str, Result], unmarked: dict[str, set[str]]) -> dict[str, list[str]]:
+def _unsettled(found: dict[str, Result], awaiting: dict[str, set[str]]) -> dict[str, list[str]]:
     """Who needs attention, but for those whose held cells have all been marked by hand."""
 
     def reasons(student: str, result: Result) -> list[str]:
-        settled = result.held and unmarked.get(student, set()).isdisjoint(result.held)
+        settled = result.held and awaiting.get(student, set()).isdisjoint(result.held)
         return result.id_flags if settled else result.attention
 
     return {student: why for student, result in found.items() if (why := reasons(student, result))}

@@ -2,10 +2,12 @@
 
 import csv
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from partition_grader.errors import UserError
+from partition_grader.lms.names import fold
 from partition_lab.engine.forms import clean_id
 
 MAX_BYTES = 20_000_000
@@ -24,17 +26,22 @@ def read_roster(path: Path) -> Roster | None:
     roster: Roster = defaultdict(set)
     for number, line in enumerate(text.splitlines()):
         for separator in ",;\t|":
-            for value in next(
-                csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True)
-            ):
-                for form in value, value.partition("@")[0]:
-                    roster[_plain(form)].add(number)
+            values = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
+            for key in _keys(values):
+                roster[key].add(number)
     roster.pop("", None)
     return dict(roster) or None
 
 
-def id_flags(typed: Mapping[str, str | None], roster: Roster | None) -> dict[str, list[str]]:
-    """For each student, what is amiss with the id that they typed."""
+def id_flags(
+    typed: Mapping[str, str | None],
+    roster: Roster | None,
+    known_as: Mapping[str, Sequence[str]] | None = None,
+) -> dict[str, list[str]]:
+    """For each student, what is amiss with the id that they typed.
+
+    `known_as` gives what else than their folder's name the roster may call a student.
+    """
     holders = defaultdict(list)
     for student, typed_id in typed.items():
         holders[_plain(typed_id or "")].append(student)
@@ -49,12 +56,30 @@ def id_flags(typed: Mapping[str, str | None], roster: Roster | None) -> dict[str
                 f'The id "{typed_id}" was also typed by {", ".join(others)}{more}.'
             )
         if roster is not None:
-            rows, own = roster.get(_plain(typed_id)), roster.get(_plain(student))
+            rows = roster.get(_plain(typed_id))
+            own = _own_rows(roster, [student, *(known_as or {}).get(student, ())])
             if not rows:
                 flags[student].append(f'The id "{typed_id}" is not on the roster.')
             elif own and rows.isdisjoint(own):
                 flags[student].append(f'The roster gives the id "{typed_id}" to someone else.')
     return flags
+
+
+def _own_rows(roster: Roster, names: Sequence[str]) -> set[int]:
+    keys = (key for name in names for key in (_plain(name), _as_name(name)))
+    return next((roster[key] for key in keys if key in roster), set())
+
+
+def _keys(values: list[str]) -> Iterator[str]:
+    for value in values:
+        yield from (_plain(value), _plain(value.partition("@")[0]), _as_name(value))
+    yield from (_as_name(first + last) for first, last in pairwise(values))
+
+
+def _as_name(text: str) -> str:
+    """The same for "Ann Lee", "Lee, Ann" and Canvas's "leeann". Empty for what is no name."""
+    letters = fold(text)
+    return f"\n{''.join(sorted(letters))}" if letters.isalpha() else ""
 
 
 def _plain(value: str) -> str:

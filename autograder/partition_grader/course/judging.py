@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from partition_grader.course import exercises, quizzes
+from partition_grader.course import exercises, quizzes, written
 from partition_grader.course.finding import Work, find_work, fingerprint, is_lesson
 from partition_grader.course.program import program
 from partition_grader.course.results import Item, Result
@@ -58,6 +58,7 @@ def grade_notebook(
             result.items.append(exercises.item(task, verdict, example, cells, result))
         else:
             result.items.append(items[task.cell])
+    written.note_doubts(notebook, scheme, result)
     return result
 
 
@@ -85,7 +86,9 @@ def _grade_work(work: Work, scheme: Scheme, launcher: Launcher) -> Result:
     if work.doubt and wanting:
         result.attention.append(work.doubt)
     if work.is_script:
-        quizzes.hold_written(result, scheme, f"{work.name} is a script, not a notebook.")
+        cells = [task.cell for task in scheme.tasks if written.is_written(task) and task.points]
+        reason = f"{work.name} is a script, not a notebook. Look in it for the written answers."
+        written.hold(result, cells, reason)
     return result
 
 

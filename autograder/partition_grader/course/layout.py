@@ -4,6 +4,7 @@ import contextlib
 import glob
 import os
 import re
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -56,6 +57,15 @@ class Course:
     @property
     def course_id(self) -> str:
         return str(self.setting("course_id", "")).strip()
+
+    @property
+    def excluded(self) -> set[str]:
+        return set(self.setting("student_id_exclude", "").split(",")) - {""}
+
+    def allow_imports(self) -> None:
+        """nbgrader finds a course's own plug-ins and preprocessors in its folder."""
+        if str(self.root) not in sys.path:
+            sys.path.append(str(self.root))
 
     @property
     def db_url(self) -> str:

@@ -6,18 +6,26 @@ text of cells, so no metadata, output or markup of theirs reaches a page.
 
 import html
 import json
+import re
 from collections import defaultdict
 from typing import Any
 
 from partition_grader.course.program import answer_names, binds
-from partition_grader.course.quizzes import is_written, written_text
 from partition_grader.course.results import Item, Result
 from partition_grader.course.scheme import Cell, Notebook, Scheme, grade_id, nbgrader_metadata
+from partition_grader.course.written import is_written, written_text
 from partition_grader.marking import WRITTEN_STUB, written_label
 
 MAX_SOURCE = 50_000
 MAX_ADDED = 300
-_NOT_FINAL = "**The score on this page is not final.** Your instructor has to look at this work."
+# Marks are given after the copy is made, so these must be true both before and after.
+_HELD = (
+    "**This work could not be graded in full, so your instructor has to look at it.** "
+    "Until they have, its score is not final, and what is still to mark shows as 0."
+)
+_BY_HAND = "Your instructor marks the written answers. Until they have, each shows as 0."
+_HIDDEN_TEST = re.compile(r"^### BEGIN HIDDEN TESTS$.*?(?:^### END HIDDEN TESTS$|\Z)", re.M | re.S)
+_SOLUTION_MARK = re.compile(r"^[ \t]*### (?:BEGIN|END) SOLUTION$\n?", re.M)
 
 
 def marked_copy(notebook: Notebook | None, scheme: Scheme, result: Result) -> str:
@@ -28,8 +36,7 @@ def marked_copy(notebook: Notebook | None, scheme: Scheme, result: Result) -> st
     added = _added(theirs, scheme, code, written)
     items = {item.cell: item for item in result.items}
 
-    cells = [_markdown(_NOT_FINAL, "not-final")] if result.hold else []
-    cells += added[-1]
+    cells = [*_notices(result), *added[-1]]
     for index, cell in enumerate(scheme.cells):
         name, is_answer = grade_id(cell), nbgrader_metadata(cell).get("solution")
         if name in code:
@@ -42,6 +49,17 @@ def marked_copy(notebook: Notebook | None, scheme: Scheme, result: Result) -> st
             cells.append(dict(cell))
         cells += added[index]
     return json.dumps({**scheme.notebook, "cells": cells}) + "\n"
+
+
+def _notices(result: Result) -> list[dict[str, Any]]:
+    """nbgrader's page heads any work with a number, so say why that may not be the grade."""
+    if result.hold:
+        held = (item for item in result.items if item.cell in result.held)
+        told = (item.feedback for item in held if item.kind == "question" or not result.graded)
+        why = map(_as_text, dict.fromkeys(told))
+        return [_markdown("\n\n".join([_HELD, *why]), "not-final")]
+    by_hand = any(item.status == "manual" and item.max_score for item in result.items)
+    return [_markdown(_BY_HAND, "not-final")] if by_hand else []
 
 
 def _code_answers(cells: list[Cell], scheme: Scheme) -> dict[str, str]:
@@ -111,7 +129,9 @@ def _is_demo(cell: Cell) -> bool:
 
 
 def _cut(source: str) -> str:
-    return source if len(source) <= MAX_SOURCE else f"{source[:MAX_SOURCE]}\n[cut short]"
+    """Short enough to show, and without a hidden test, should an instructor's copy be handed in."""
+    shown = _SOLUTION_MARK.sub("", _HIDDEN_TEST.sub("", source[:MAX_SOURCE]))
+    return shown if len(source) <= MAX_SOURCE else f"{shown}\n[cut short]"
 
 
 def _as_text(source: str) -> str:

@@ -15,7 +15,7 @@ from nbformat.v4 import new_code_cell
 
 from partition_grader.authoring.build import PRACTICE_SEED
 from partition_grader.authoring.cells import exercise_cells, id_cells, question_cells
-from partition_grader.authoring.notebooks import _FIND_HELPER, FORMAT, KERNEL
+from partition_grader.authoring.notebooks import FIND_HELPER, FORMAT, KERNEL
 from partition_grader.course import freezing
 from partition_grader.course.layout import Course
 from partition_grader.course.scheme import Scheme, grade_id, load, points, task_name
@@ -108,7 +108,7 @@ def _add_setup(notebook: NotebookNode, lesson: str) -> None:
         notebook.cells.insert(at, first := new_code_cell())
     first.id = "setup"
     if _IMPORTS not in first.source:
-        finder = _FIND_HELPER.replace("LESSON", lesson)
+        finder = FIND_HELPER.replace("LESSON", lesson)
         first.source = f"{finder}{_IMPORTS}\n\n{first.source}".strip()
 
 

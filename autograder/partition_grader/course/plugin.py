@@ -18,7 +18,7 @@ from nbgrader.plugins import CsvExportPlugin
 
 from partition_grader.course import results
 from partition_grader.course.gradebook import Ledger, open_gradebook
-from partition_grader.course.grading import make_job, must_confine, private
+from partition_grader.course.grading import is_due, make_job, must_confine, private
 from partition_grader.course.ids import read_roster
 from partition_grader.course.layout import Course
 from partition_grader.course.pool import grade_job
@@ -26,6 +26,8 @@ from partition_grader.course.publishing import adapted, save_scheme
 from partition_grader.course.recording import record, renew_id_flags
 from partition_grader.course.scheme import Scheme
 from partition_grader.errors import UserError
+from partition_grader.lms.standing import standings
+from partition_grader.terminal import printable
 from partition_grader.worker import Launcher
 
 
@@ -49,8 +51,8 @@ class Release(NotebookExporter):
         return text, resources
 
 
-class Autograde(NotebookExporter):
-    """For autograde, and formgrader's button."""
+class Grade(NotebookExporter):
+    """For autograde, and formgrader's button. Named Autograde, it would get nbgrader's config."""
 
     parent: Any
 
@@ -70,6 +72,7 @@ class Autograde(NotebookExporter):
             except UserError as error:
                 self.log.error("%s", error)
                 raise NbGraderException(str(error)) from None
+            self._take_over_folders()
 
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
         names, course = resources["nbgrader"], self.course
@@ -94,6 +97,33 @@ class Autograde(NotebookExporter):
                 notebooks.append(own)
         return students
 
+    def _take_over_folders(self) -> None:
+        """Before a notebook, nbgrader copies every file beside it and reads the timestamp.
+
+        That fails on a dead link or a bad date, follows links, and scores a renamed notebook 0.
+        Grading needs none of it, unless the course has added notebooks of its own to the lesson.
+        """
+        app, course = self.parent, self.course
+        wanted, prepare = app.init_destination, app.init_assignment
+        ours = {x for x in self.schemes if len([*course.folder("source", x).glob("*.ipynb")]) < 2}
+
+        def init_destination(lesson: str, student: str) -> bool:
+            if lesson not in ours:
+                return bool(wanted(lesson, student))
+            job = make_job(course, lesson, student)
+            due = app.force or is_due(course, job, self.schemes[lesson])
+            if not due:
+                self.log.info("Skipping unchanged work: %s", job.folder)
+            return due and student not in course.excluded
+
+        def init_assignment(lesson: str, student: str) -> None:
+            if lesson in ours and app.create_student:
+                app.notebooks = [n for n in app.notebooks if Path(n).name == f"{lesson}.ipynb"]
+            else:
+                prepare(lesson, student)
+
+        app.init_destination, app.init_assignment = init_destination, init_assignment
+
     def _grade(self, lesson: str, student: str) -> None:
         course, scheme = self.course, self.schemes[lesson]
         launcher = _launcher(self.confined, tuple(private(course)))
@@ -105,41 +135,39 @@ class Autograde(NotebookExporter):
             self.found[lesson][student] = graded.result
             renew_id_flags(course, ledger, self.found[lesson], self.roster)
         for reason in graded.result.attention:
-            self.log.warning("%s needs attention: %s", student, reason)
+            self.log.warning("%s needs attention: %s", student, printable(reason))
 
 
 class Export(CsvExportPlugin):
-    """nbgrader's CSV, with no number for a lesson that was handed in but has no sound score."""
+    """nbgrader's CSV, with no number for a lesson that was handed in but has no final score."""
 
     def export(self, gradebook: Any) -> None:
         super().export(gradebook)
         course = _course(self.parent)
-        held = {(x, s) for x in course.lessons for s in _without_score(course, gradebook, x)}
-        if held:
-            path = Path(self.to or "grades.csv")
-            rows = path.read_bytes().splitlines(keepends=True)
-            path.write_bytes(b"".join(self._blanked(row, held) for row in rows))
-
-    def _blanked(self, row: bytes, held: set[tuple[str, str]]) -> bytes:
-        fields = row.split(b",")  # nbgrader quotes nothing
-        key = tuple(field.decode(errors="replace") for field in fields[:1] + fields[3:4])
-        if key in held:
-            self.log.warning("%s of %s is left blank: it is ungraded or needs attention.", *key)
-            fields[-4] = fields[-2] = b""  # raw_score and score
-        return b",".join(fields)
+        waiting = {(x, s): why for x in course.lessons for s, why in _waiting(course, x).items()}
+        if waiting:
+            path, students = Path(self.to or "grades.csv"), {s.id for s in gradebook.students}
+            rows = [row.split(b",") for row in path.read_bytes().splitlines(keepends=True)]
+            for fields in rows:
+                key = _whose(fields, students)
+                if key in waiting:
+                    self.log.warning("%s of %s is left blank. %s", *key, printable(waiting[key]))
+                    fields[-4] = fields[-2] = b""  # raw_score and score
+            path.write_bytes(b"".join(map(b",".join, rows)))
 
 
-def _without_score(course: Course, gradebook: Any, lesson: str) -> set[str]:
+def _waiting(course: Course, lesson: str) -> dict[str, str]:
     try:
-        ledger = Ledger(gradebook, course, Scheme(course.scheme(lesson)))
-    except UserError:
-        return set()
-    unmarked, found = ledger.unmarked(), results.read_all(course, lesson)
-    held = {s for s, result in found.items() if unmarked.get(s, set()).intersection(result.held)}
-    untouched = {
-        s for s, cells in unmarked.items() if cells == set(ledger.cells) and s not in found
-    }
-    return held | untouched | (set(course.students(lesson)) - set(ledger.submissions))
+        return {s: one.waiting for s, one in standings(course, lesson).items() if one.waiting}
+    except UserError as error:
+        return dict.fromkeys(course.students(lesson), str(error))
+
+
+def _whose(fields: list[bytes], students: set[str]) -> tuple[str, str]:
+    """A row's lesson and student. nbgrader quotes nothing, so an id may span several fields."""
+    text = [field.decode(errors="replace") for field in fields]
+    ids = (",".join(text[3:end]) for end in range(len(text) - 7, 3, -1))
+    return text[0], next((x for x in ids if x in students), "")
 
 
 def _course(app: Any) -> Course:

@@ -11,8 +11,8 @@ from sqlalchemy import delete, select, update
 from partition_grader.authoring.cells import released_source
 from partition_grader.course.files import write_text
 from partition_grader.course.layout import Course
-from partition_grader.course.quizzes import is_written
 from partition_grader.course.scheme import Scheme, points, task_name
+from partition_grader.course.written import is_written
 from partition_grader.errors import UserError
 from partition_grader.questions import Key
 

@@ -9,16 +9,16 @@ from pathlib import Path
 from nbgrader.utils import parse_utc
 
 from partition_grader.course import results
-from partition_grader.course.files import write_text
+from partition_grader.course.files import TIMESTAMP, write_text
 from partition_grader.course.gradebook import Ledger
 from partition_grader.course.ids import Roster, id_flags
 from partition_grader.course.layout import Course
 from partition_grader.course.pool import Graded
-from partition_grader.course.results import Item, Result
+from partition_grader.course.results import Result
+from partition_grader.lms.ledger import read as read_collected
 
-TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"
-"""nbgrader's exchange needs these two beside the feedback, and takes them from autograded/."""
+"""nbgrader's exchange takes this and the timestamp from autograded/, to return feedback."""
 
 
 def record(course: Course, ledger: Ledger, batch: Sequence[Graded]) -> None:
@@ -33,7 +33,7 @@ def record(course: Course, ledger: Ledger, batch: Sequence[Graded]) -> None:
             result.attention.append("Not in the gradebook, and this course does not add students.")
             result.graded, result.fingerprint = False, ""
             continue
-        ledger.record(job.student, result, time, _changed(before, result))
+        ledger.record(job.student, result, time, before)
         if result.attention or (before and before.attention):  # else the flag is the instructor's
             ledger.flag(job.student, bool(result.attention))
     ledger.commit()
@@ -51,7 +51,9 @@ def renew_id_flags(
     course: Course, ledger: Ledger, found: dict[str, Result], roster: Roster | None
 ) -> None:
     """These depend on the whole class and on the roster, so they change with no regrade."""
-    flags = id_flags({student: result.typed_id for student, result in found.items()}, roster)
+    collected = read_collected(course, ledger.lesson) if roster else {}
+    known_as = {student: entry.known_as for student, entry in collected.items()}
+    flags = id_flags({s: result.typed_id for s, result in found.items()}, roster, known_as)
     stale = {student: r for student, r in found.items() if r.id_flags != flags[student]}
     for student, result in stale.items():
         own = [reason for reason in result.attention if reason not in result.id_flags]
@@ -60,14 +62,6 @@ def renew_id_flags(
     ledger.commit()
     for student, result in stale.items():
         results.write(course, ledger.lesson, student, result)
-
-
-def _changed(before: Result | None, now: Result) -> set[str]:
-    def gist(item: Item) -> object:
-        return item.status, item.aspects, item.digest
-
-    old = {item.cell: gist(item) for item in before.items} if before else {}
-    return {item.cell for item in now.items if old.get(item.cell, gist(item)) != gist(item)}
 
 
 def _note(path: Path) -> str:

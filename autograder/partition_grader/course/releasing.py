@@ -4,7 +4,6 @@ import contextlib
 import copy
 import logging
 import shutil
-import sys
 from dataclasses import replace
 from typing import Any
 
@@ -41,8 +40,7 @@ def generate(course: Course, lesson: str, discard_marks: bool = False) -> None:
     config.PartitionLab.discard_marks = discard_marks
     with open_gradebook(course):
         pass
-    if str(course.root) not in sys.path:
-        sys.path.append(str(course.root))  # nbgrader finds a course's own preprocessors there
+    course.allow_imports()
     converter: Any = _Generate(CourseDirectory(config=config), config=config, log=_quiet())
     try:
         converter.start()

@@ -44,6 +44,8 @@ class Result:
     id_flags: list[str] = field(default_factory=list)
     """Those of `attention` that come from the roster or from others' ids. Each run renews them."""
     missing: list[str] = field(default_factory=list)  # packages that its answers need
+    outdated: dict[str, float] = field(default_factory=dict)
+    """The manual marks, by cell, that were given to an earlier answer."""
     fingerprint: str = ""  # of what was graded and by what; empty if it should be tried again
 
     @property
@@ -57,6 +59,18 @@ class Result:
     @property
     def max_score(self) -> float:
         return sum(item.max_score for item in self.items)
+
+
+def awaits_mark(grade: Any, cell: str, result: Result | None) -> bool:
+    """Whether a row of the gradebook's grades waits for the instructor.
+
+    Formgrader clears `needs_manual_grade` with each mark, but nbgrader's API does not. So beside a
+    manual score, the flag counts only if a regrade raised it for that very score.
+    """
+    if grade.manual_score is None:
+        return bool(grade.auto_score is None or grade.needs_manual_grade)
+    outdated = result is not None and result.outdated.get(cell) == grade.manual_score
+    return bool(outdated and grade.needs_manual_grade)
 
 
 def write(course: "Course", lesson: str, student: str, result: Result) -> None:

@@ -82,6 +82,10 @@ class Scheme:
         return frozenset(cell["source"].strip() for cell in self.cells)
 
     @cached_property
+    def lines(self) -> frozenset[str]:
+        return frozenset(line.strip() for text in self.texts for line in text.splitlines())
+
+    @cached_property
     def setup(self) -> str:
         """The cell of imports and shared helpers."""
         code = [cell for cell in self.cells if cell["cell_type"] == "code"]

@@ -18,7 +18,7 @@ from partition_grader.reading import read_notebook
 _PLUGIN = "partition_grader.course.plugin"
 _HOOKS = [
     ("GenerateAssignment", "exporter_class", f"{_PLUGIN}.Release"),
-    ("Autograde", "exporter_class", f"{_PLUGIN}.Autograde"),
+    ("Autograde", "exporter_class", f"{_PLUGIN}.Grade"),
     ("ExportApp", "plugin_class", f"{_PLUGIN}.Export"),
 ]
 _SHARED_EXCHANGE = Path("/usr/local/share/nbgrader/exchange")  # nbgrader's default

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from partition_grader.course.grading import Summary
 from partition_grader.course.layout import Course
+from partition_grader.terminal import printable
 
 
 @contextlib.contextmanager
@@ -47,13 +48,8 @@ def show(course: Course, summaries: Sequence[Summary]) -> None:
     table = Table(*columns, title="Needs attention", title_justify="left", box=None, pad_edge=False)
     for summary in summaries:
         for student, reasons in summary.attention.items():
-            why = "\n".join(map(_printable, reasons))
-            table.add_row(*map(Text, (_printable(student), summary.lesson, why)))
+            why = "\n".join(map(printable, reasons))
+            table.add_row(*map(Text, (printable(student), summary.lesson, why)))
     if table.row_count:
         print()
         Console(width=None if sys.stdout.isatty() else 400).print(table)
-
-
-def _printable(text: str) -> str:
-    """A student's file name or id must not steer the terminal."""
-    return "".join(char if char.isprintable() else "?" for char in text)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from partition_grader import catalog
-from partition_grader.course.files import only_writer, write_text
+from partition_grader.course.files import TIMESTAMP, only_writer, write_text
 from partition_grader.course.layout import Course
 from partition_grader.errors import UserError
 from partition_grader.lms import ledger
@@ -20,7 +20,7 @@ from partition_grader.lms.download import Download, Parcel, read_download
 from partition_grader.lms.ledger import Entry
 from partition_grader.lms.names import Lms
 from partition_grader.lms.times import Times
-from partition_grader.lms.unpacking import TIMESTAMP, unpack, work_digest
+from partition_grader.lms.unpacking import unpack, work_digest
 
 EARLIER = "earlier"
 

@@ -16,19 +16,9 @@ from partition_grader.lms.output import drafted
 from partition_grader.lms.sheets import as_text
 from partition_grader.lms.standing import Person, Standing, standings
 
-PLAIN = (
-    *(
-        "lesson",
-        "student_id",
-        "name",
-        "email",
-        "lms_id",
-        "typed_id",
-        "submitted_utc",
-        "marked_late",
-    ),
-    *("raw_score", "late_penalty", "score", "max_score", "note"),
-)
+_WHO = ("lesson", "student_id", "name", "email", "lms_id", "typed_id")
+_WHEN = ("submitted_utc", "marked_late")
+PLAIN = (*_WHO, *_WHEN, "raw_score", "late_penalty", "score", "max_score", "note")
 
 
 @dataclass

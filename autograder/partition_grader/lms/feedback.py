@@ -34,7 +34,7 @@ def bundle_feedback(course: Course, lesson: str, output: Path) -> Filled:
 
 def _generate(course: Course, lesson: str, skipped: list[str]) -> None:
     """Afresh, so that the pages hold the latest marks and comments."""
-    excluded = ",".join(filter(None, [course.setting("student_id_exclude", ""), *skipped]))
+    excluded = ",".join([*course.excluded, *skipped])
     command = [sys.executable, "-m", "nbgrader", "generate_feedback", lesson, "--force"]
     command += [f"--CourseDirectory.student_id_exclude={excluded}"] if excluded else []
     run = subprocess.run(

@@ -29,6 +29,12 @@ class Entry:
     refused: str = ""  # why the latest upload could not be taken
     refused_over: str = ""  # the work that stayed; once that changes, the refusal is dealt with
 
+    @property
+    def known_as(self) -> list[str]:
+        """What a class list may call this student, the surest first."""
+        is_user_id = self.lms == "canvas" and self.key.isdigit()
+        return [self.key, self.name] if is_user_id else [self.name]
+
 
 Ledger = dict[str, Entry]
 

@@ -8,6 +8,7 @@ from partition_grader.lms.collect import Collected
 from partition_grader.lms.export import Exported
 from partition_grader.lms.filling import Filled, spell
 from partition_grader.lms.sheets import SEPARATORS
+from partition_grader.terminal import printable
 
 
 def show_collected(collected: Collected, lesson: str) -> None:
@@ -24,7 +25,7 @@ def show_collected(collected: Collected, lesson: str) -> None:
 def show_exported(exported: Exported, output: Path) -> None:
     column, sheet = exported.column, exported.column.sheet
     count = f"{exported.filled.count} of {len(column.rows)} rows"
-    print(_printable(f'Filled "{column.title}" in {count}, and wrote {output}.'))
+    print(printable(f'Filled "{column.title}" in {count}, and wrote {output}.'))
     if column.maximum and column.maximum != exported.max_score:
         ours, theirs = spell(exported.max_score), spell(column.maximum)
         print(f"Scores are scaled from {ours} points to the sheet's {theirs}.")
@@ -58,8 +59,4 @@ def _section(title: str, lines: Sequence[tuple[str, str]]) -> None:
         print(f"\n{title} ({len(lines)})")
         width = min(32, max(len(who) for who, _ in lines))
         for who, why in lines:
-            print(_printable(f"  {who:{width}}  {why}".rstrip()))
-
-
-def _printable(text: str) -> str:
-    return "".join(char if char.isprintable() else "?" for char in text)
+            print(printable(f"  {who:{width}}  {why}".rstrip()))

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from partition_grader.course import results
-from partition_grader.course.finding import fingerprint
+from partition_grader.course.finding import fingerprint, misplaced
 from partition_grader.course.layout import Course
-from partition_grader.course.results import Result
+from partition_grader.course.results import Result, awaits_mark
 from partition_grader.course.scheme import Scheme
 from partition_grader.lms import ledger
 from partition_grader.lms.ledger import Entry
@@ -94,19 +94,20 @@ class Standing:
 def standings(course: Course, lesson: str) -> dict[str, Standing]:
     """Everyone who has handed this lesson in."""
     scheme, entries = Scheme(course.scheme(lesson)), ledger.read(course, lesson)
-    people, recorded, max_score = _read_gradebook(course, scheme)
+    graded = results.read_all(course, lesson)
+    people, recorded, max_score = _read_gradebook(course, scheme, graded)
     handed_in = set(course.students(lesson))
-    excluded = set(course.setting("student_id_exclude", "").split(","))
     refused = {student for student, entry in entries.items() if entry.refused}
-    found = {}
-    for student in sorted({*handed_in, *recorded, *refused} - excluded):
+    astray, found = misplaced(course, lesson), {}
+    for student in sorted({*handed_in, *recorded, *refused, *astray} - course.excluded):
         person = people.get(student) or Person(student)
         person.entry = entries.get(student)
         standing = recorded.get(student) or Standing(person, max_score)
-        standing.result = results.read(course, lesson, student)
+        standing.result = graded.get(student)
         folder = course.folder("submitted", lesson, student)
         now = fingerprint(folder, scheme) if student in handed_in else None
-        standing.problem = _refusal(person.entry, folder) or _problem(standing, now)
+        problem = _refusal(person.entry, folder) or _problem(standing, now)
+        standing.problem = problem and astray.get(student, problem)
         found[student] = standing
     return found
 
@@ -134,7 +135,7 @@ def _problem(standing: Standing, fingerprint: str | None) -> str:
 
 
 def _read_gradebook(
-    course: Course, scheme: Scheme
+    course: Course, scheme: Scheme, graded: dict[str, Result]
 ) -> tuple[dict[str, Person], dict[str, Standing], float]:
     # nbgrader takes seconds to import, and its own properties cost a query for each grade.
     from sqlalchemy import select
@@ -150,11 +151,10 @@ def _read_gradebook(
         worth = {key: (cell.name, cell.max_score) for key, cell in cells.items()}
         max_score = float(sum(points for _, points in worth.values()))
         people = {row.id: _person(row) for row in db.execute(select(book.STUDENT))}
-        marks = defaultdict(list)
+        grades = defaultdict(list)
         for row in db.execute(select(book.GRADE).where(book.GRADE.c.cell_id.in_(cells))):
-            name, points = worth[row.cell_id]
-            if points or row.extra_credit:
-                marks[row.notebook_id].append(_mark(name, points, row))
+            if worth[row.cell_id][1] or row.extra_credit:
+                grades[row.notebook_id].append(row)
         one, many = book.SUBMISSION.c, book.NOTEBOOK.c
         notebooks = select(one.student_id, one.timestamp, many.id, many.late_submission_penalty)
         notebooks = notebooks.where(
@@ -163,7 +163,8 @@ def _read_gradebook(
         recorded: dict[str, Standing] = {}
         for student, time, notebook, penalty in db.execute(notebooks):
             standing = recorded.setdefault(student, Standing(people[student], max_score))
-            standing.marks += marks[notebook]
+            result = graded.get(student)
+            standing.marks += [_mark(*worth[g.cell_id], g, result) for g in grades[notebook]]
             standing.penalty += penalty or 0.0
             standing.submitted = time
         db.rollback()
@@ -175,8 +176,8 @@ def _person(row: Any) -> Person:
     return Person(row.id, None, name, row.email or "", row.lms_user_id or "")
 
 
-def _mark(cell: str, points: float, row: Any) -> Mark:
+def _mark(cell: str, points: float, row: Any, result: Result | None) -> Mark:
     given = row.auto_score if row.manual_score is None else row.manual_score
-    awaited = bool(points) and (given is None or row.needs_manual_grade)
+    awaited = bool(points) and awaits_mark(row, cell, result)
     score = 0.0 if given is None else given + (row.extra_credit or 0.0)
     return Mark(cell, score, row.manual_score is not None, awaited)

@@ -8,13 +8,13 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
+from partition_grader.course.files import TIMESTAMP
 from partition_grader.errors import UserError
 from partition_grader.lms import archives
 from partition_grader.lms.archives import SUBMISSION, Member
+from partition_grader.reading import NOTEBOOK_ENDINGS
 
-TIMESTAMP = "timestamp.txt"
-
-_NOTEBOOK = re.compile(r"\.ipynb(\.txt|\.json)?$", re.IGNORECASE)  # browsers add the last two
+_NOTEBOOK = re.compile(f"(?:{'|'.join(map(re.escape, NOTEBOOK_ENDINGS))})$", re.IGNORECASE)
 _NAME_BYTES, _PATH_BYTES = 150, 800
 
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from partition_grader.course.layout import Course
-from partition_grader.course.quizzes import is_written
 from partition_grader.course.results import Item
 from partition_grader.course.scheme import Scheme, Task
+from partition_grader.course.written import is_written
 from partition_grader.errors import UserError
 from partition_grader.lms.standing import Standing, standings
 from partition_grader.reading import code_cells

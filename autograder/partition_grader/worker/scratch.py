@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .limits import Limits
 
-_NOT_SIDE_FILES = {"partition_lab", "__pycache__", "__MACOSX", "node_modules", "site-packages"}
+NOT_SIDE_FILES = {"partition_lab", "__pycache__", "__MACOSX", "node_modules", "site-packages"}
 
 
 def copy_side_files(folder: Path, scratch: Path, hidden: Sequence[Path], limits: Limits) -> None:
@@ -48,7 +48,7 @@ def _walk(folder: Path, barred: set[str] | None = None) -> Iterator[os.DirEntry[
             for entry in entries:
                 if barred is not None and (
                     entry.name.startswith(".")
-                    or entry.name in _NOT_SIDE_FILES
+                    or entry.name in NOT_SIDE_FILES
                     or entry.path in barred
                 ):
                     continue

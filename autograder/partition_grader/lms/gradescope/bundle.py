@@ -9,8 +9,8 @@ from pathlib import Path
 import partition_grader
 import partition_lab
 from partition_grader.course.layout import Course
-from partition_grader.course.quizzes import is_written
 from partition_grader.course.scheme import Scheme
+from partition_grader.course.written import is_written
 from partition_grader.errors import UserError
 from partition_grader.lms.output import add, add_folder, new_zip
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from partition_grader.course.files import write_text
 from partition_grader.course.judging import grade_folder, ungraded
-from partition_grader.course.quizzes import is_written
 from partition_grader.course.results import Item, Result
 from partition_grader.course.scheme import Scheme
+from partition_grader.course.written import is_written
 from partition_grader.errors import UserError
 from partition_grader.lms.archives import list_folder
 from partition_grader.lms.unpacking import unpack
