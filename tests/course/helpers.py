@@ -4,7 +4,6 @@ import csv
 import json
 import shutil
 import subprocess
-import sys
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -15,6 +14,7 @@ from partition_grader import catalog
 from partition_grader.course import grading
 from partition_grader.course.layout import Course
 from partition_grader.course.scheme import Scheme
+from partition_grader.lms.feedback import NBGRADER
 from partition_grader.questions import Key
 from partition_grader.worked import worked_cells
 from tests.running import partition_lab
@@ -22,12 +22,6 @@ from tests.running import partition_lab
 ONE, TWO = "01_normalizing_scores", "02_vocabulary_cost"
 WRITTEN = "q_why_200000_words"
 OVERFLOWS = "def softmax(x):\n    return np.exp(x) / np.exp(x).sum(axis=-1, keepdims=True)"
-
-# `python -m nbgrader`, without an optional parser that doubles the time it takes to start.
-_NBGRADER = """\
-import runpy, sys
-sys.modules["rfc3987_syntax"] = None
-runpy.run_module("nbgrader", run_name="__main__", alter_sys=True)"""
 
 
 @cache
@@ -43,7 +37,7 @@ def new_course(base):
 
 
 def nbgrader(folder, *args, check=True, env=None):
-    command = [sys.executable, "-c", _NBGRADER, *map(str, args)]
+    command = [*NBGRADER, *map(str, args)]
     done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", env=env)
     assert not check or done.returncode == 0, done.stderr
     return done

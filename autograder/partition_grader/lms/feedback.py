@@ -11,6 +11,13 @@ from partition_grader.lms.names import ANONYMOUS
 from partition_grader.lms.output import add, new_zip
 from partition_grader.lms.standing import Person, standings
 
+# `python -m nbgrader`, without an optional parser that doubles the time it takes to start.
+_START = """\
+import runpy, sys
+sys.modules["rfc3987_syntax"] = None
+runpy.run_module("nbgrader", run_name="__main__", alter_sys=True)"""
+NBGRADER = (sys.executable, "-c", _START)
+
 
 def bundle_feedback(course: Course, lesson: str, output: Path) -> Filled:
     """Only final grades go in: a page shows an answer that waits for its mark as a zero."""
@@ -35,7 +42,7 @@ def bundle_feedback(course: Course, lesson: str, output: Path) -> Filled:
 def _generate(course: Course, lesson: str, skipped: list[str]) -> None:
     """Afresh, so that the pages hold the latest marks and comments."""
     excluded = ",".join([*course.excluded, *skipped])
-    command = [sys.executable, "-m", "nbgrader", "generate_feedback", lesson, "--force"]
+    command = [*NBGRADER, "generate_feedback", lesson, "--force"]
     command += [f"--CourseDirectory.student_id_exclude={excluded}"] if excluded else []
     run = subprocess.run(
         command, cwd=course.root, capture_output=True, encoding="utf-8", errors="replace"
