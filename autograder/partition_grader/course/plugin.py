@@ -139,28 +139,34 @@ class Grade(NotebookExporter):
 
 
 class Export(CsvExportPlugin):
-    """nbgrader's CSV, with no number for a lesson that was handed in but has no final score."""
+    """nbgrader's CSV, with no number for work whose automatic score is missing or untrusted.
+
+    An unmarked written answer counts as 0, as in any nbgrader assignment, and is reported.
+    """
 
     def export(self, gradebook: Any) -> None:
         super().export(gradebook)
         course = _course(self.parent)
-        waiting = {(x, s): why for x in course.lessons for s, why in _waiting(course, x).items()}
-        if waiting:
+        found = {(x, s): why for x in course.lessons for s, why in self._blank(course, x).items()}
+        if found:
             path, students = Path(self.to or "grades.csv"), {s.id for s in gradebook.students}
             rows = [row.split(b",") for row in path.read_bytes().splitlines(keepends=True)]
             for fields in rows:
                 key = _whose(fields, students)
-                if key in waiting:
-                    self.log.warning("%s of %s is left blank. %s", *key, printable(waiting[key]))
+                if key in found:
+                    self.log.warning("%s of %s is left blank. %s", *key, printable(found[key]))
                     fields[-4] = fields[-2] = b""  # raw_score and score
             path.write_bytes(b"".join(map(b",".join, rows)))
 
-
-def _waiting(course: Course, lesson: str) -> dict[str, str]:
-    try:
-        return {s: one.waiting for s, one in standings(course, lesson).items() if one.waiting}
-    except UserError as error:
-        return dict.fromkeys(course.students(lesson), str(error))
+    def _blank(self, course: Course, lesson: str) -> dict[str, str]:
+        try:
+            found = standings(course, lesson)
+        except UserError as error:
+            return dict.fromkeys(course.students(lesson), str(error))
+        for student, one in found.items():
+            if one.waiting and not one.problem:
+                self.log.warning("%s of %s is not final. %s", lesson, student, one.waiting)
+        return {student: one.problem for student, one in found.items() if one.problem}
 
 
 def _whose(fields: list[bytes], students: set[str]) -> tuple[str, str]:
