@@ -32,6 +32,10 @@ def with_diagonal(data, W, b):
     return dW + np.diag(db), db
 
 
+def one_draw_repeated(W, b, c, n, rng):
+    return np.tile(ref.fantasy_particles(W, b, c, 1, rng), (n, 1))
+
+
 class EqualToAll:
     def __eq__(self, other):
         return True
@@ -56,6 +60,7 @@ class EqualToAll:
         ("normalize", lambda s: s / s.mean(), "sum for mean"),
         ("free_energy", lambda v, W, b, c: ref.free_energy(v, W, b, 0 * c), "ignores c"),
         ("rbm_log_z", lambda W, b, c: ref.rbm_log_z(2 * W, b, c), "as if W were twice as large"),
+        ("fantasy_particles", one_draw_repeated, "shared noise"),
         ("boltzmann_gradient", with_diagonal, "wrong diagonal"),
         ("cd_gradient", altered(lambda dW, db, dc: (dW, dc, db)), "wrong order"),
         ("cd_gradient", altered(lambda dW, db, dc: (dW.T, db, dc)), "transposed"),

@@ -26,6 +26,7 @@ def diagnose(evidence: Evidence, mistakes: Callable[[], Sequence[KnownMistake]])
         partial(known_mistake, mistakes=mistakes),
         experiments.ignores_k,
         experiments.unlinked,
+        experiments.shared_draws,
         faults.common_error,
         layout.wrong_shape,
         layout.not_samples,

@@ -42,10 +42,18 @@ def seeded_inside(e: Evidence) -> Cause | None:
 def shared_noise(e: Evidence) -> Cause | None:
     """Runs of any sampler with independent rows agree with each other, however wrong its law is."""
     tall = sorted((t.case for t in e.wrong if height(t.case) >= 2000), key=height, reverse=True)
-    if not any(height(trial.case) for trial in e.trials):  # it is told how many draws to make
-        sampled = (t.case for t in e.wrong if any(check.random for check in t.case.checks))
-        tall = sorted(sampled, key=lambda c: min(x.noise for x in c.checks if x.random))[:1]
-    if not e.may_rerun or not any(_is_erratic(e, case) for case in tall[:2]):
+    return _erratic(e, tall[:2])
+
+
+def shared_draws(e: Evidence) -> Cause | None:
+    """The same, for an answer that is told how many draws to make."""
+    sampled = (t.case for t in e.wrong if any(check.random for check in t.case.checks))
+    sharpest = sorted(sampled, key=lambda case: min(c.noise for c in case.checks if c.random))
+    return _erratic(e, [case for case in sharpest[:1] if not height(case)])
+
+
+def _erratic(e: Evidence, cases: list[Case]) -> Cause | None:
+    if not e.may_rerun or not any(_is_erratic(e, case) for case in cases):
         return None
     hint = (
         "Two calls differ far more than so many independent rows would. "
