@@ -134,6 +134,10 @@ def test_an_overflowing_softmax_keeps_most_points_and_gets_a_small_example():
     assert all(x in text for x in ("✗ large scores", "expected p = [1]", "yours p = [nan]", "Hint"))
 
 
+def test_a_part_that_is_none_is_not_blamed_on_the_return_line():
+    assert "in-place" in general("cd_gradient", altered(lambda dW, db, dc: (None, db, dc))).hint
+
+
 def test_the_right_parts_are_named():
     verdict = general("cd_gradient", altered(lambda dW, db, dc: (dW + 0.1, db, dc)))
     assert verdict.note == "db and dc are right, dW is not."

@@ -60,6 +60,9 @@ def no_result(e: Evidence) -> Cause | None:
     fault = e.smallest.outcome.fault if e.smallest else None
     if fault and fault.kind == "none":
         return Cause("missing return", "Nothing came back. Does every path end in a `return`?")
+    if fault and fault.kind == "form" and fault.message.endswith("None."):
+        hint = "A part of your result is None. Did you keep what an in-place function returned?"
+        return Cause("wrong form", hint)
     if fault and fault.kind == "form":
         hint = f"The result should be `{spell(e.suite.returns)}`. What does your last line return?"
         return Cause("wrong form", hint)
