@@ -34,7 +34,7 @@ def sigmoid(x):
 def train_with(gradient, data, k, rates, rng, hidden=12, batch=None):
     """Climb `gradient`, one update for each learning rate, on all the data or on random batches.
 
-    Returns the model (W, b, c), 21 evenly spaced update numbers, and the exact score at each.
+    Returns the model (W, b, c), 21 evenly spaced update numbers, and the log-likelihood at each.
     """
     on = (data.sum(axis=0) + 1) / (len(data) + 2)  # start each pixel at its smoothed base rate
     model = [rng.normal(0, 0.2, (len(on), hidden)), np.log(on / (1 - on)), np.zeros(hidden)]
@@ -59,9 +59,12 @@ def train_with(gradient, data, k, rates, rng, hidden=12, batch=None):
 # $$E(v, h) = -\sum_i b_i v_i - \sum_j c_j h_j - \sum_{i,j} v_i W_{ij} h_j,
 # \qquad p(v, h) = \frac{e^{-E(v, h)}}{Z}.$$
 #
+# We call $e^{-E}$ the *score* of a state. The **partition function** $Z$ is the sum of all the
+# scores.
+#
 # We want the data to be likely, so we climb $\log p(v) = \log \sum_h e^{-E(v, h)} - \log Z$. Both
-# terms are the log of a sum of $e^{-E}$, and the derivative of such a log is the average derivative
-# of $-E$, with each state weighted by its share of the sum. Since
+# terms are the log of a sum of $e^{-E}$, and the derivative of such a log is the average
+# derivative of $-E$, with each state weighted by its share of the sum. Since
 # $\partial (-E) / \partial W_{ij} = v_i h_j$, the mean log-likelihood $L$ of the data has
 #
 # $$\frac{\partial L}{\partial W_{ij}} =
@@ -308,7 +311,8 @@ def phase_statistics(v, W, c):
 #
 # Our gradients point **uphill** on the **mean** log-likelihood, so they are *added* to the
 # parameters. (Code that minimises a loss has the opposite sign.) In each phase the hidden units
-# belong to that phase's own rows. Hidden means and fresh hidden samples are both accepted.
+# belong to that phase's own rows. You may use their means, as `phase_statistics` does, or draw
+# them given those rows.
 #
 # Here and in the next exercise, a few checks use weights near 100. Every draw is then a foregone
 # conclusion, so your arithmetic can be compared exactly. The given `sigmoid` copes with them.
@@ -332,8 +336,10 @@ def naive_mcmc_gradient(v, W, b, c, k, rng):
 
 
 # %% [markdown]
-# With a large enough $k$ this is as close to unbiased as you like. But the whole burn-in is paid
-# for again at every update.
+# This estimate is off in two ways. Its *noise* averages out over many chains. Its **bias**, the
+# error that is left on average, does not. (The word has nothing to do with the biases $b$ and
+# $c$.) A large enough $k$ makes the bias as small as you like, but the whole burn-in is paid for
+# again at every update.
 
 # %% question="q_burn_in_cost"
 
@@ -351,7 +357,7 @@ def naive_mcmc_gradient(v, W, b, c, k, rng):
 # | --- | --- | --- | --- | --- | --- |
 # | data | 0.731 | 0 | 1 | 0 | 0.731 |
 # | chain | 0.5 | 0.5 | 1 | 1 | 0.5 |
-# | gradient | 0.231 | -0.5 | 0 | -1 | 0.231 |
+# | gradient | 0.231 | −0.5 | 0 | −1 | 0.231 |
 #
 # The model turned on a pixel that the data had off, so that pixel's bias and weight go down. Notice
 # that the hidden mean was worked out *afresh* for the chain's new row.
@@ -386,7 +392,7 @@ def cd_gradient(v, W, b, c, k, rng):
 # %% [markdown]
 # How good is the short cut? Take the RBM with the modes 000 and 111 again, and data that it fits
 # fairly well: four rows of 111 for each 000. The model is small enough for us to know the true
-# gradient, and we use so many rows that little noise is left. What remains is **bias**.
+# gradient, and we use so many rows that little noise is left. What remains is bias.
 
 # %% demo="hidden_probabilities visible_probabilities gibbs_step phase_statistics naive_mcmc_gradient cd_gradient"
 W, b, c = np.full((3, 1), 4.0), np.full(3, -2.0), np.array([-5.0])
@@ -406,11 +412,11 @@ ax.minorticks_off()
 ax.legend()
 
 # %% [markdown]
-# Both estimates approach the truth as $k$ grows, and CD starts nearer. It comes out too small here,
-# because chains that are still close to the data cancel too much of the positive phase. If the
-# model matched the data exactly, the chains would start at equilibrium and the bias would vanish.
-# Otherwise CD's expected update is not the gradient of the likelihood, and in general it is not
-# the gradient of any function at all.
+# Both estimates approach the truth as $k$ grows, and CD starts nearer. It comes out too small
+# here, because chains that are still close to the data cancel too much of the positive phase. If
+# the model matched the data exactly, the chains would start in their stationary distribution and
+# the bias would vanish. Otherwise CD's expected update is not the gradient of the likelihood, and
+# in general it is not the gradient of any function at all.
 
 # %% question="q_cd_bias"
 
@@ -419,10 +425,10 @@ ax.legend()
 #
 # **Bars and stripes** are the 4 × 4 images in which either every row or every column is of one
 # colour. There are 30, and the data hold the blank and the full one twice. `train_with`, from the
-# first cell, adds your gradient to the parameters again and again. With only 12 hidden units it can
-# sum over all their states and report the *exact* log-likelihood, which is a luxury: at a realistic
-# size you would be training blind. Guessing scores $-16 \log 2 = -11.09$, and a perfect model
-# $-3.38$.
+# first cell, adds your gradient to the parameters again and again. With only 12 hidden units it
+# can sum over all their states and report the *exact* log-likelihood, which is a luxury: at a
+# realistic size you would be training blind. Fair coins get $-16 \log 2 = -11.09$, and a perfect
+# model $-3.38$.
 
 # %% demo="hidden_probabilities visible_probabilities gibbs_step phase_statistics naive_mcmc_gradient cd_gradient"
 data, rng, rates = bars_and_stripes(), np.random.default_rng(0), np.full(8000, 0.5)
@@ -470,7 +476,9 @@ print("A perfect model would give them 0.03 each, and 0.06 to the blank and the 
 # - Chains seldom cross from one data image to another, so nothing corrects the *shares* of
 #   probability that the images get. On images as small as these, this is usually the main loss.
 #
-# A larger $k$ softens both, at $k$ times the cost of sampling.
+# A larger $k$ softens both, at $k$ times the cost of sampling. Do not trust the right-hand picture
+# either. By now even 1,000 steps are too few for burn-in, so it does not show the images in the
+# shares that the model gives them.
 
 # %% question="q_cd_divergence"
 
@@ -479,9 +487,9 @@ print("A perfect model would give them 0.03 each, and 0.06 to the blank and the 
 # %% [markdown]
 # ## Real digits
 #
-# Finally, 1,797 handwritten digits of 8 × 8 pixels (by E. Alpaydin and C. Kaynak, UCI Machine
-# Learning Repository, CC BY 4.0). Each update uses a random batch of 50, and the learning rate
-# falls steadily to zero.
+# Finally, 1,797 handwritten digits (by E. Alpaydin and C. Kaynak, UCI Machine Learning Repository,
+# CC BY 4.0), with each of their 8 × 8 pixels set to on or off. Each update uses a random batch of
+# 50, and the learning rate falls steadily to zero.
 
 # %% demo="hidden_probabilities visible_probabilities gibbs_step phase_statistics cd_gradient"
 data, rng = digits(), np.random.default_rng(0)
@@ -502,12 +510,13 @@ title = "each hidden unit's weights (red +, blue -)"
 tiles(weights, model[0].T, (8, 8), 5, title, cmap="RdBu_r", vmin=-4, vmax=4)
 tiles(real, data[:32], (8, 8), title="the data")
 tiles(dreamt, dreams, (8, 8), title="fantasies: 1,000 steps from noise")
-print(f"Your RBM scores {scores[-1]:.2f}. Independent pixels score {independent:.2f}.")
+print(f"Your RBM reaches {scores[-1]:.2f}. Independent pixels reach {independent:.2f}.")
 
 # %% [markdown]
 # The hidden units have become strokes and gaps, and the fantasies are rough but digit-like. The
-# model beats independent pixels by about 7 in log-likelihood, so it finds a typical digit about
-# $e^7$, or a thousand, times as probable. Training never computed $Z$. Only our scoring did.
+# model beats independent pixels by about 7 in log-likelihood, so it finds a typical training digit
+# about $e^7$, or a thousand, times as probable. Training never computed $Z$. Only our plot needed
+# it.
 #
 # ## What to take away
 #

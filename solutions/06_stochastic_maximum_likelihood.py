@@ -37,9 +37,10 @@ def sigmoid(x):
 # ## The model and its two phases
 #
 # A **restricted Boltzmann machine** (RBM) has visible units $v$ and hidden units $h$, each 0 or 1,
-# with weights only between the layers. Its energy is $E = -v \cdot b - h \cdot c - v^\top W h$, and
-# $p(v, h) = e^{-E} / Z$. Given one layer, the units of the other are independent coins, and $Z$
-# cancels from their probabilities. With the sigmoid $\sigma(x) = 1 / (1 + e^{-x})$,
+# with weights only between the layers. Its energy is $E = -v \cdot b - h \cdot c - v^\top W h$,
+# and $p(v, h) = e^{-E} / Z$. We call $e^{-E}$ the *score* of a state, and the partition function
+# $Z$ is the sum of all the scores. Given one layer, the units of the other are independent coins,
+# and $Z$ cancels from their probabilities. With the sigmoid $\sigma(x) = 1 / (1 + e^{-x})$,
 #
 # $$p(h_j = 1 \mid v) = \sigma\Big(c_j + \sum_i v_i W_{ij}\Big),
 # \qquad p(v_i = 1 \mid h) = \sigma\Big(b_i + \sum_j W_{ij} h_j\Big).$$
@@ -56,7 +57,9 @@ def sigmoid(x):
 # and after enough steps, the **burn-in**, $v$ follows $p(v)$ wherever it began.
 #
 # **Contrastive divergence** (CD) avoids the wait by starting its chains at the data, for every
-# update, and taking only $k$ steps. Such chains never learn what the model does far from the data.
+# update, and taking only $k$ steps. Such chains seldom cross from one *mode*, or peak of
+# probability, to another, and seldom find a **spurious mode**, one that lies far from the data. So
+# CD's gradient is **biased**: it is wrong even on average.
 #
 # ## Chasing a moving target
 #
@@ -88,7 +91,7 @@ def sigmoid(x):
 # coin. Take your randomness from `rng`, a NumPy `Generator`, and set no seed.
 #
 # The checks compare your distribution with the exact one, so the order of your draws is free. In
-# this exercise and the next two, a few use weights of 100 or more. Every draw is then a foregone
+# this exercise and the next two, a few use very large weights. Every draw is then a foregone
 # conclusion, and your arithmetic can be compared exactly. The given `sigmoid` copes with them.
 
 
@@ -158,8 +161,9 @@ ax.legend()
 # Advance the chains `k` steps, take the negative phase from their new states, and return those same
 # states, row for row, so that the next call can carry on from them.
 #
-# Our gradients point **uphill** on the **mean** log-likelihood. (Code that minimises a loss has the
-# opposite sign.) In the statistics, hidden means and fresh hidden samples are both accepted.
+# Our gradients point **uphill** on the **mean** log-likelihood. (Code that minimises a loss has
+# the opposite sign.) In each phase you may use the hidden means, or draw the hidden units given
+# that phase's own rows.
 
 
 # %% exercise="sml_gradient"
@@ -214,7 +218,7 @@ def train_sml(data, chains, W, b, c, k, learning_rate, n_steps, rng):
 #
 # **Bars and stripes** are the 4 × 4 images in which every row, or every column, is of one colour.
 # With 12 hidden units we can afford the *exact* log-likelihood, which training itself never sees.
-# Guessing scores $-11.09$ and a perfect model $-3.38$.
+# Fair coins get $-11.09$ and a perfect model $-3.38$.
 #
 # Below, your `train_sml` runs with $k = 1$ and 100 chains, from two starting rates that each fall
 # to zero. For comparison we get CD from your own `sml_gradient`, by handing it the data as its
@@ -252,15 +256,16 @@ for ax, (name, chains) in zip(axes[1:], fantasies.items(), strict=True):
 
 # %% [markdown]
 # At the small rate SML ends above CD, which is held back by a bias that no learning rate removes.
-# At the large rate it starts fastest, and then lurches about far below both.
-# The model outruns its chains, so the negative phase keeps pushing down where the probability
-# *was*, and overshoots. It gets harder as training goes on, since larger weights mean slower
-# mixing. That is why the rate should fall.
+# At the large rate it starts fastest, and then lurches about far below both. The model outruns its
+# chains, so the negative phase keeps pushing down where the probability *was*, and overshoots. It
+# gets harder as training goes on, since larger weights mean slower mixing. So the rate should
+# fall, and must not start too high: here even a fall to zero does not undo the damage.
 #
 # Now look at the chains of the bad run. Many are perfectly good bars and stripes! Learning lowers
 # the score of wherever the chains sit, and so drives them from mode to mode even when Gibbs steps
-# alone could not. They can look healthy while the model's probabilities are badly wrong. To judge a
-# trained model by its samples, start fresh chains, and run them long with the parameters fixed.
+# alone could not. They can look healthy while the model's probabilities are badly wrong. To judge
+# a trained model by its samples, start fresh chains, and run them long with the parameters fixed.
+# Even those tell the truth only if they mix.
 
 # %% question="q_outrun_chains"
 
@@ -269,9 +274,10 @@ for ax, (name, chains) in zip(axes[1:], fantasies.items(), strict=True):
 # %% [markdown]
 # ## CD against SML on real digits
 #
-# These are 1,797 handwritten digits of 8 × 8 pixels (by E. Alpaydin and C. Kaynak, UCI Machine
-# Learning Repository, CC BY 4.0). We train on 1,500 and score the rest. Each update takes a batch
-# of 50 rows and moves 50 chains by one step, so the two methods cost the same. One line differs.
+# These are 1,797 handwritten digits (by E. Alpaydin and C. Kaynak, UCI Machine Learning
+# Repository, CC BY 4.0), with each of their 8 × 8 pixels set to on or off. We train on 1,500 and
+# test on the rest. Each update takes a batch of 50 rows and moves 50 chains by one step, so the
+# two methods cost the same. One line differs.
 
 # %% demo="advance_chains sml_gradient train_sml"
 rng = np.random.default_rng(0)
@@ -313,6 +319,7 @@ ax.legend()
 #
 # The chains never look at the data. They estimate the gradient of $\log Z$ and nothing else, so we
 # may pair them with any way of handling the other term in $\log p(v) = \log \tilde p(v) - \log Z$.
+# Here $\tilde p(v)$ is the score summed over all the hidden states.
 #
 # We need that freedom as soon as we add a **top layer** $g$ of hidden units, joined only to $h$:
 #
@@ -324,15 +331,20 @@ ax.legend()
 # phase is exactly what you have already written.
 #
 # The positive phase is the trouble. The data say nothing of $g$, and given only $v$ the hidden
-# units are no longer independent. **Mean field** replaces their true distribution by independent
-# coins $q$, with means $\mu$ for $h$ and $\nu$ for $g$. For any $q$, with $H(q)$ its entropy,
+# units are no longer independent. **Mean field** replaces their true distribution by a simpler
+# one, $Q$: independent coins, with the means $\mu$ for $h$ and $\nu$ for $g$. Write
+# $H(Q) = \langle -\log Q \rangle_Q$ for its *entropy*. For any $Q$,
 #
-# $$\log p(v) \;\ge\; \langle -E \rangle_q + H(q) - \log Z.$$
+# $$\log p(v) \;\ge\; \langle -E \rangle_Q + H(Q) - \log Z.$$
 #
-# The two sides differ by the KL divergence from $q$ to $p(h, g \mid v)$, which is never negative.
-# This is a **variational lower bound**. It is linear in each mean, apart from that coin's entropy,
-# whose slope is $-\log(\mu_j / (1 - \mu_j))$. Setting the derivative to zero gives the usual
-# conditionals, with means in place of states:
+# This is a **variational lower bound**. It holds because
+# $\tilde p(v) = \langle e^{-E} / Q \rangle_Q$, and the log of a mean is at least the mean of the
+# logs. It is exact only if $Q$ is the true $p(h, g \mid v)$, so we choose the means that raise it
+# most.
+#
+# The bound is linear in each mean, apart from that coin's entropy, whose slope is
+# $-\log(\mu_j / (1 - \mu_j))$. Setting the derivative to zero gives the usual conditionals, with
+# means in place of states:
 #
 # $$\nu_l = \sigma\Big(b_{n+l} + \sum_j W_{n+l,\,j}\, \mu_j\Big), \qquad
 # \mu_j = \sigma\Big(c_j + \sum_{i} v_i W_{ij} + \sum_l \nu_l W_{n+l,\,j}\Big).$$
@@ -371,7 +383,7 @@ def mean_field(v, W, b, c, sweeps):
 # %% [markdown]
 # ### Exercise: `two_layer_gradient`
 #
-# Hold $q$ fixed and differentiate the bound. The positive phase has the same three averages as
+# Hold $Q$ fixed and differentiate the bound. The positive phase has the same three averages as
 # before, with $(v, \nu)$ for the outer units and $\mu$ for the hidden ones. The negative phase is
 # SML's, from chains that move `k` steps. Signs and means are as in `sml_gradient`.
 #

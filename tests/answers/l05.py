@@ -1,6 +1,7 @@
 """Correct answers to lesson 05, written in different ways."""
 
 import math
+from itertools import product
 
 import numpy as np
 from scipy.special import expit
@@ -34,6 +35,21 @@ def step_by_logistic_noise(v, W, b, c, rng):
     child = rng.spawn(1)[0]
     down, up = child.logistic(size=v.shape), child.logistic(size=(len(c), len(v))).T
     return (v @ W + c > up) @ W.T + b > down
+
+
+def step_by_columns(v, W, b, c, rng):
+    h = rng.uniform(size=(len(c), len(v))) > expit(-W.T @ v.T - c[:, None])
+    return (rng.uniform(size=v.T.shape) > expit(-W @ h - b[:, None])).T.astype(np.float32)
+
+
+def step_by_transition_matrix(v, W, b, c, rng):
+    def law(on, states):
+        return np.where(states, on[:, None], 1 - on[:, None]).prod(2)
+
+    V, H = (np.array(list(product([0, 1], repeat=n))) for n in W.shape)
+    T = law(expit(V @ W + c), H) @ law(expit(H @ W.T + b), V)
+    now = (v @ 2 ** np.arange(len(b))[::-1]).astype(int)
+    return V[(T.cumsum(1)[now, :-1] <= rng.random((len(v), 1))).sum(1)]
 
 
 def slow_step_by_rows(v, W, b, c, rng):
@@ -78,6 +94,19 @@ def cd_by_logistic_noise(v, W, b, c, k, rng):
     return _gradient(v, v, W, b, c, k, rng, step_by_logistic_noise, statistics_by_padding)
 
 
+def cd_by_transition_matrix(v, W, b, c, k, rng):
+    return _gradient(v, v, W, b, c, k, rng, step_by_transition_matrix, statistics_by_padding)
+
+
+def cd_with_positive_samples_only(v, W, b, c, k, rng):
+    h = first = rng.random((len(v), len(c))) < expit(v @ W + c)
+    for _ in range(k):
+        x = rng.random(v.shape) < expit(h @ W.T + b)
+        means = expit(x @ W + c)
+        h = rng.random(h.shape) < means
+    return (v.T @ first - x.T @ means) / len(v), (v - x).mean(0), (first - means).mean(0)
+
+
 def slow_cd_by_rows(v, W, b, c, k, rng):
     return _gradient(v, v, W, b, c, k, rng, slow_step_by_rows, statistics_by_rows)
 
@@ -109,8 +138,20 @@ RIGHT = {
     ],
     "hidden_probabilities": CONDITIONALS,
     "visible_probabilities": [lambda h, W, b, on=on: on(h, W.T, b) for on in CONDITIONALS],
-    "gibbs_step": [step_by_binomials, step_by_logistic_noise, slow_step_by_rows],
+    "gibbs_step": [
+        step_by_binomials,
+        step_by_logistic_noise,
+        step_by_columns,
+        step_by_transition_matrix,
+        slow_step_by_rows,
+    ],
     "phase_statistics": [statistics_by_rows, statistics_by_broadcasting, statistics_by_padding],
     "naive_mcmc_gradient": [naive_with_hidden_samples, naive_by_logistic_noise, slow_naive_by_rows],
-    "cd_gradient": [cd_with_its_own_hidden_samples, cd_by_logistic_noise, slow_cd_by_rows],
+    "cd_gradient": [
+        cd_with_its_own_hidden_samples,
+        cd_with_positive_samples_only,
+        cd_by_logistic_noise,
+        cd_by_transition_matrix,
+        slow_cd_by_rows,
+    ],
 }

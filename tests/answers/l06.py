@@ -86,17 +86,20 @@ def _slow(function):
 
 
 BY_NOISE = _sml(l05.step_by_logistic_noise, l05.statistics_by_padding)
+BY_MATRIX = _sml(l05.step_by_transition_matrix, l05.statistics_by_padding)
 BY_ROWS = _slow(_sml(l05.slow_step_by_rows, l05.statistics_by_rows))
 RIGHT = {
     "advance_chains": [
         _advancing(l05.step_by_binomials),
         _advancing(l05.step_by_logistic_noise),
+        _advancing(l05.step_by_columns),
         _slow(_advancing(l05.slow_step_by_rows)),
     ],
-    "sml_gradient": [sml_with_hidden_samples, BY_NOISE, BY_ROWS],
+    "sml_gradient": [sml_with_hidden_samples, BY_NOISE, BY_MATRIX, BY_ROWS],
     "train_sml": [
         _training(sml_with_hidden_samples),
         _training(BY_NOISE),
+        _training(BY_MATRIX),
         _slow(_training(BY_ROWS)),
     ],
     "mean_field": [field_by_rows, field_by_clamping, field_by_recursion],

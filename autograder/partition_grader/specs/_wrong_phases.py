@@ -85,6 +85,17 @@ def _sums(r: Run, *summed: bool) -> Phase:
     return r.both(lambda v: [x * len(v) ** s for x, s in zip(r.phase(v), summed, strict=True)])
 
 
+def _any_pair(r: Run, v: Array) -> Phase:
+    """A phase whose matrix product is Boolean, so that it counts each pair once at most."""
+    pairs, mean_v, mean_h = r.phase(v)
+    return [(pairs * len(v) > 0.5) / len(v), mean_v, mean_h]
+
+
+def _with_data_hiddens(r: Run) -> Phase:
+    h = r.hidden(r.v)
+    return r.minus(r.phase(r.path[-1], np.resize(h, r.h.shape)))
+
+
 _READINGS: list[tuple[str, list[Callable[[Run], Phase]], str]] = [
     (
         "stale hiddens",
@@ -137,6 +148,22 @@ _READINGS: list[tuple[str, list[Callable[[Run], Phase]], str]] = [
         "db and dc grow with the number of rows. Are they sums or means?",
     ),
     (
+        "divided twice",
+        [lambda r: r.scaled(*[1 / len(r.v)] * 3), lambda r: r.scaled(1 / len(r.v), 1, 1)],
+        "Your gradient shrinks as the rows grow in number. Do you divide a mean by them again?",
+    ),
+    (
+        "divided by k",
+        [lambda r: r.scaled(*[1 / (len(r.path) - 1)] * 3)],
+        "Your gradient is k times too small. How many states of each chain does it use?",
+    ),
+    (
+        "Boolean product",
+        [lambda r: r.minus(_any_pair(r, r.path[-1]))],
+        "The negative phase all but vanishes from dW. "
+        "Is it left out there, or does `@` multiply two Boolean arrays?",
+    ),
+    (
         "bias gradient missing",
         [lambda r: r.scaled(1, 0, 0), lambda r: r.scaled(1, 1, 0), lambda r: r.scaled(1, 0, 1)],
         "The gradient of a bias is always zero. Which statistic belongs to each bias?",
@@ -162,6 +189,15 @@ _READINGS: list[tuple[str, list[Callable[[Run], Phase]], str]] = [
         "Your negative phase averages over all k steps. Which states have had the full burn-in?",
     ),
 ]
+
+
+DATA_HIDDENS = (
+    "the data's hiddens in both phases",
+    reading(_with_data_hiddens),
+    "Your negative phase uses the hidden values of the data. "
+    "Given which rows should its hidden units be found?",
+)
+"""For chains that do not start at the data. In CD this is a case of stale hiddens."""
 
 
 def count_mistakes(answer: Callable[[Sml], Callable[..., Any]]) -> list[Mistake]:

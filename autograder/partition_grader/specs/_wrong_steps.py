@@ -105,6 +105,10 @@ def _threshold(p: Array, rng: Generator) -> Array:
     return 1.0 * (p > 0.5)
 
 
+def _reversed(p: Array, rng: Generator) -> Array:
+    return 1.0 * (rng.random(p.shape) > p)
+
+
 def rarer_step_mistakes(answer: Callable[[Step], Callable[..., Any]]) -> list[Mistake]:
     """Mistakes that it takes the cases of lessons 05 and 06 to tell apart."""
     wrong: list[tuple[str, list[Step], str]] = [
@@ -112,6 +116,17 @@ def rarer_step_mistakes(answer: Callable[[Step], Callable[..., Any]]) -> list[Mi
             "one layer thresholded",
             [step(hidden=_threshold), step(visible=_threshold)],
             "One layer takes its likelier values. Does each half of a step end in a draw?",
+        ),
+        (
+            "one comparison reversed",
+            [step(hidden=_reversed), step(visible=_reversed)],
+            "In one layer, likely units are mostly off. How often is a uniform number above p?",
+        ),
+        (
+            "probabilities cut to integers",
+            [step(visible=lambda p, rng: np.floor(p))],
+            "Your visible units stay off unless they are certain to be on. "
+            "Is a probability rounded down where it should be drawn from?",
         ),
         (
             "both biases missing",

@@ -88,6 +88,11 @@ def mistakes(turn: Turn, bias: str) -> list[Mistake]:
             "Your log-odds are doubled, as for units of -1 and 1. Which values do ours take?",
         ),
         Mistake(
+            "bias added to the weights",
+            lambda given, W, a: sigmoid(given @ (turn(W) + a)),
+            f"`{bias}` counts once for every given unit that is on. Where do your brackets close?",
+        ),
+        Mistake(
             "W the wrong way round",
             lambda given, W, a: sigmoid(given @ turn(W).T + a),
             "You use W the wrong way round. Which of its axes is the visible one?",

@@ -35,6 +35,11 @@ SPEC = Exercise(
     ),
     mistakes=[
         *mistakes(lambda v, rng: v),
+        Mistake(
+            "start at one row",
+            started(lambda v, rng: np.resize(v[0], v.shape), ref.sml_gradient),
+            "All your chains start at the first data row. Has each row a chain of its own?",
+        ),
         *(
             Mistake(
                 "wrong start",

@@ -41,6 +41,11 @@ SPEC = Exercise(
             "One step is right, but then probability leaks away. What does `**` do to an array?",
         ),
         Mistake(
+            "multiplied by k",
+            lambda p, T, k: k * p @ T,
+            "Your probabilities sum to k. Are k steps the same as k times one step?",
+        ),
+        Mistake(
             "always one step",
             lambda p, T, k: p @ T,
             "Your result is that of one step, whatever k is. Where does the second step start?",

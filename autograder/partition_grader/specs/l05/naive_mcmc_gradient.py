@@ -5,7 +5,7 @@ import partition_reference as ref
 from partition_grader.spec import Exercise, Mistake
 from partition_grader.specs._chains import GRADIENT, after, gradient_law, or_certain, soft_start
 from partition_grader.specs._hard_chains import DENSE_UNIFORM, HARD_UNIFORM, ladder
-from partition_grader.specs._wrong_phases import reading
+from partition_grader.specs._wrong_phases import DATA_HIDDENS, reading
 from partition_grader.specs.l05._gradients import Begin, aspects, mistakes, started
 from partition_lab.engine.calls import Array, Rows
 from partition_lab.engine.cases import Check
@@ -56,6 +56,23 @@ SPEC = Exercise(
             lambda v, rng: rng.random(v.shape),
             "Your chains start at fractions. Which values can a visible unit take?",
         ),
+        *(
+            wrong_start(
+                "start at other values",
+                begin,
+                "Your chains start with values besides 0 and 1. Which can your start hold?",
+            )
+            for begin in (
+                lambda v, rng: 2 * coins(v, rng) - 1,
+                lambda v, rng: rng.integers(0, 3, v.shape),
+            )
+        ),
+        Mistake(
+            "chains never move",
+            started(coins, reading(lambda r: r.minus(r.phase(r.path[0])))),
+            "Your negative phase comes from the random start. Where do the Gibbs steps end up?",
+        ),
+        Mistake(DATA_HIDDENS[0], started(coins, DATA_HIDDENS[1]), DATA_HIDDENS[2]),
         Mistake(
             "data overwritten",
             started(coins, reading(lambda r: r.minus(r.phase(r.path[-1]), r.phase(r.path[0])))),

@@ -82,6 +82,11 @@ SPEC = Exercise(
             "Your result does not depend on `c`. What makes up the input of a hidden unit?",
         ),
         Mistake(
+            "sigmoid of the mean row",
+            lambda v, W, c: (*ref.phase_statistics(v, W, c)[:2], ref.sigmoid(v.mean(0) @ W + c)),
+            "mean_h is that of one average row. Is the sigmoid of a mean the mean of the sigmoids?",
+        ),
+        Mistake(
             "no sigmoid",
             lambda v, W, c: right(v, v @ W + c),
             "The hidden units' inputs stand in for their means. What turns one into the other?",

@@ -253,10 +253,10 @@ QUESTIONS: list[Question] = [
             Option(
                 "It is noise in the updates, and a much larger batch of chains would put an end "
                 "to the fall.",
-                "The fall is steady, and it happens even with CD's exact expected update.",
+                "More chains remove noise but not bias. The fall gets smoother, and goes on.",
             ),
             Option(
-                "The score must be wrong, since good reconstructions imply a high likelihood.",
+                "The curve must be wrong, since good reconstructions imply a high likelihood.",
                 "A chain that never moved would reconstruct perfectly, whatever $p(v)$ is.",
             ),
         ],

@@ -1,7 +1,7 @@
 import numpy as np
 
 import partition_reference as ref
-from partition_grader.spec import Exercise
+from partition_grader.spec import Exercise, Mistake
 from partition_grader.specs.l05._conditionals import aspects, mistakes
 
 SPEC = Exercise(
@@ -12,5 +12,12 @@ SPEC = Exercise(
         "The same weights carry the input downwards. Over which index of W is the sum now?",
         "You have (rows, hidden) and want (rows, visible). What shape must multiply h?",
     ),
-    mistakes=mistakes(np.transpose, "b"),
+    mistakes=[
+        *mistakes(np.transpose, "b"),
+        Mistake(
+            "W reshaped",
+            lambda h, W, b: ref.sigmoid(h @ W.reshape(W.shape[::-1]) + b),
+            "Your weights join the wrong pairs of units. Is a reshape the same as a transpose?",
+        ),
+    ],
 )

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 import partition_reference as ref
 from partition_grader.spec import Mistake
-from partition_grader.specs._wrong_phases import Run, Sml, reading
+from partition_grader.specs._wrong_phases import DATA_HIDDENS, Run, Sml, reading
 from partition_lab.engine.calls import Array
 
 
@@ -58,14 +58,19 @@ _WRONG: list[tuple[str, list[Sml], str]] = [
     ),
     (
         "chains moved on afterwards",
-        [_returning(lambda old, new, W, b, c, k, rng: ref.gibbs_step(new, W, b, c, rng))],
-        "The chains that you return are a step beyond k. Do they move after the negative phase?",
+        [
+            _returning(lambda old, new, W, b, c, k, rng: ref.gibbs_step(new, W, b, c, rng)),
+            _returning(lambda old, new, *rest: ref.advance_chains(new, *rest)),
+        ],
+        "The chains that you return have gone beyond k steps. "
+        "Do they move again after the negative phase?",
     ),
     (
         "negative phase before the move",
         [reading(lambda r: r.minus(r.phase(r.path[0])))],
         "Your negative phase comes from the chains as they were. Do they move first?",
     ),
+    (DATA_HIDDENS[0], [DATA_HIDDENS[1]], DATA_HIDDENS[2]),
     (
         "divided by the data's rows",
         [reading(lambda r: _divided(r, len(r.v))), reading(lambda r: _divided(r, len(r.v), 1))],

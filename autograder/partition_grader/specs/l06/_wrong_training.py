@@ -24,6 +24,7 @@ class Loop:
     carries: bool = True  # whether an update starts from the last one's chains
     refreshes: bool = True  # whether it uses the last one's parameters
     accumulates: bool = True  # whether it adds to them
+    keeps: float = 1  # the share of a parameter that an update leaves in place
     returns_new: bool = True
 
     def __call__(self, data: Array, chains: Array, W: Array, b: Array, c: Array, *rest: Any) -> Any:
@@ -34,11 +35,26 @@ class Loop:
             start, model = new if self.carries else chains, now if self.refreshes else first
             gradient, new = self.sml(data, start, *model, k, rng)
             parts = zip(now if self.accumulates else first, self.learns, gradient, strict=True)
-            now = [x + on * self.rate(rate, t, n_steps) * np.asarray(dx) for x, on, dx in parts]
+            size = self.rate(rate, t, n_steps)
+            now = [self.keeps * x + on * size * np.asarray(dx) for x, on, dx in parts]
         return now, new if self.returns_new else chains
 
 
-_LOOPS: list[tuple[str, list[Loop], str]] = [
+def _swapped(*args: Any) -> Any:
+    *start, k, rate, n_steps, rng = args
+    return Loop()(*start, n_steps, rate, k, rng)
+
+
+def _moving_again(data: Array, chains: Array, *rest: Any) -> Any:
+    *model, k, rate, n_steps, rng = rest
+    for _ in range(n_steps):
+        model, chains = Loop()(data, chains, *model, k, rate, 1, rng)
+        W, b, c = model
+        chains = ref.advance_chains(chains, W, b, c, k, rng)
+    return model, chains
+
+
+_LOOPS: list[tuple[str, list[Callable[..., Any]], str]] = [
     (
         "chains not carried over",
         [Loop(carries=False)],
@@ -98,6 +114,26 @@ _LOOPS: list[tuple[str, list[Loop], str]] = [
         "updates do not add up",
         [Loop(accumulates=False)],
         "Only the last update is left in your result. To which parameters is each one added?",
+    ),
+    (
+        "update replaces the parameters",
+        [Loop(keeps=0)],
+        "You return an update with nothing of the old parameters. What is it to be added to?",
+    ),
+    (
+        "k and n_steps swapped",
+        [_swapped],
+        "You make k updates of `n_steps` Gibbs steps each. Which of the two counts the updates?",
+    ),
+    (
+        "chains moved again",
+        [_moving_again],
+        "Your chains move again after each update. Has the gradient not moved them already?",
+    ),
+    (
+        "one row of the data",
+        [Loop(lambda data, *rest: ref.sml_gradient(data[:1], *rest))],
+        "An update sees a single data row. Over which rows is its positive phase a mean?",
     ),
 ]
 # In a loop these look like a mistake above, or are too noisy to recognise.

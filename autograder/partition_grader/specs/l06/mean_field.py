@@ -42,6 +42,21 @@ WRONG = [
     ),
     ("start at zero", Field(start=0), "Your mu starts at 0. What is the mean of a fair coin?"),
     (
+        "start from the data",
+        Field(upward_start=True),
+        "Your mu starts from a pass up from v. At which value is it asked to start?",
+    ),
+    (
+        "nu updated last",
+        Field(last_nu=True),
+        "mu is right, but nu is half a sweep ahead. Is there an update outside the loop?",
+    ),
+    (
+        "visible biases on top",
+        Field(top_entries=lambda b, n: b[:-n]),
+        "The top layer takes the first entries of `b`. To which units do those belong?",
+    ),
+    (
         "top bias missing",
         Field(top_bias=0),
         "The top layer acts as if it had no bias. Which entries of `b` are its own?",

@@ -105,8 +105,8 @@ QUESTIONS: list[Question] = [
         "changes reduce that lag?",
         [
             Option(
-                "A larger batch of data.",
-                "That steadies the positive phase. The chains mix no faster for it.",
+                "Restarting the chains from noise every few updates.",
+                "That throws their burn-in away, just when it is slowest to earn back.",
             ),
             Option("A lower learning rate.", "The target moves less between steps.", right=True),
             Option("A larger $k$.", "More of the gap closes after each update.", right=True),

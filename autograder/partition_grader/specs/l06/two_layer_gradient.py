@@ -51,6 +51,25 @@ def answer(sml: Sml = ref.sml_gradient, field: Callable[..., Any] = ref.mean_fie
     return gradient
 
 
+def swapped(*args: Any) -> Any:
+    *start, sweeps, k, rng = args
+    return answer()(*start, k, sweeps, rng)
+
+
+def top_first(v: Array, *rest: Any) -> Any:
+    def sml(outer: Array, *others: Any) -> Any:
+        return ref.sml_gradient(np.roll(outer, -v.shape[1], axis=1), *others)
+
+    return answer(sml)(v, *rest)
+
+
+def top_drawn(v: Array, *rest: Any) -> Any:
+    def field(*args: Any) -> list[Array]:
+        return [ref.bernoulli(means, rest[-1]) for means in ref.mean_field(*args)]
+
+    return answer(field=field)(v, *rest)
+
+
 INPUTS = Inputs(
     hard=[
         *(pulled(sweeps) for sweeps in (1, 2, 4)),
@@ -85,6 +104,27 @@ SPEC = Exercise(
             "top layer left empty",
             answer(field=lambda *args: [0 * x for x in ref.mean_field(*args)]),
             "In your positive phase the top layer is always off. What stands in for its state?",
+        ),
+        Mistake(
+            "top layer at one half",
+            answer(field=Field(sweeps=lambda n: 0)),
+            "In your positive phase every top unit is at 0.5. Where do the sweeps come in?",
+        ),
+        Mistake(
+            "top layer drawn",
+            top_drawn,
+            "Your positive phase seems to draw the top layer, and to find h given that draw. "
+            "Is the mean of a sigmoid the sigmoid of the mean?",
+        ),
+        Mistake(
+            "top layer first",
+            top_first,
+            "Your positive phase has nu before v. To which units do the first rows of W belong?",
+        ),
+        Mistake(
+            "sweeps and k swapped",
+            swapped,
+            "Your chains take `sweeps` steps, and mean field makes k sweeps. Which counts which?",
         ),
         Mistake(
             "top layer rounded",
