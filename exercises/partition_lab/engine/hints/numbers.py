@@ -37,7 +37,8 @@ def _wrong_parts(e: Evidence) -> dict[str, Readings]:
 def constant_factor(e: Evidence) -> Cause | None:
     factors = {part: _factor(values) for part, values in _wrong_parts(e).items()}
     found = {part: factor for part, factor in factors.items() if factor}
-    if not found:
+    # Among a sampler's wrong parts, one noisy part can fit a factor by chance.
+    if not found or (e.suite.replay and len(found) < len(factors)):
         return None
     factor = next(iter(found.values()))
     parts = [part for part in found if abs(found[part] / factor - 1) < 0.05]
