@@ -51,11 +51,11 @@ def _explains(mistake: KnownMistake, credit: Credit, trials: Sequence[Trial]) ->
         to_truth += bool(theirs.trouble)
         for check, yours, reading in _comparable(trial, theirs):
             if credit.covers(check):
-                gap = _gap(check, yours, reading)
-                if gap > 1:
+                gap, error = _gap(check, yours, reading), _gap(check, yours, check.expected)
+                if gap > 1 + min(error, 10) / 10:  # a gross mistake can double the noise
                     return False
                 to_mistake += gap**2
-                to_truth += min(_gap(check, yours, check.expected), 10) ** 2
+                to_truth += min(error, 10) ** 2
     # A subtle error can be near a subtle mistake by chance: it must be much nearer than the truth.
     return to_mistake < to_truth / 4
 
