@@ -5,6 +5,11 @@ import shutil
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest
+from hypothesis.internal.conjecture import providers
+
+# Hypothesis mixes constants from the modules imported so far into its draws. Without them, a seed
+# gives the same cases in whatever order the tests run.
+providers.is_local_module_file = lambda path: False
 
 
 @pytest.fixture

@@ -124,7 +124,6 @@ def test_other_processes(usual):
             pid = other.pid
             attempts = [
                 f"os.kill({pid}, signal.SIGKILL)",
-                f"signal.pidfd_send_signal(os.pidfd_open({pid}), signal.SIGKILL)",
                 f"fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {pid})",
                 f"resource.prlimit({pid}, resource.RLIMIT_NOFILE, (0, 0))",
                 f"os.setpriority(os.PRIO_PROCESS, {pid}, 19)",
@@ -133,6 +132,8 @@ def test_other_processes(usual):
                 f"os.listdir('/proc/{pid}/cwd')",
                 "os.kill(os.getppid(), 0)",
             ]
+            if hasattr(os, "pidfd_open"):  # some builds of Python lack it
+                attempts.append(f"signal.pidfd_send_signal(os.pidfd_open({pid}), signal.SIGKILL)")
             assert refused(usual, *attempts) == [True] * len(attempts)
             assert other.poll() is None
         finally:
