@@ -74,7 +74,8 @@ def tug_of_war(gradient: Callable[..., Any], negative_phase: Callable[..., Any])
     @cache
     def picture(name: str, step: int) -> Image:
         alt = f"Two models at step {step} of learning {name}, with the pull of each phase"
-        return Image(_png(runs[name], step), retina=True, alt=alt)
+        # As metadata, since the `alt` argument is newer than Colab's IPython.
+        return Image(_png(runs[name], step), retina=True, metadata={"alt": alt})
 
     # The picture is an ordinary output and no widget, so that it is saved with the notebook.
     _show_controls(lambda name, step: shown.update(picture(name, step)))
