@@ -1,5 +1,7 @@
 """Verdicts, general symptoms and feedback, on answers that no spec lists."""
 
+import signal
+
 import numpy as np
 import pytest
 
@@ -154,6 +156,7 @@ def test_an_exception_shows_the_students_line_and_none_of_ours():
     assert "partition_lab" not in text
 
 
+@pytest.mark.skipif(not hasattr(signal, "SIGPROF"), reason="this system has no CPU timer")
 def test_an_endless_loop_is_stopped_once():
     calls = []
 
