@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from partition_grader.bounds import hoeffding, interval
-from partition_lab.engine.calls import Array, Rows
+from partition_lab.engine.calls import Array
 from partition_lab.engine.cases import Check
 from partition_lab.engine.probes import (
     Agreement,
@@ -51,10 +51,6 @@ def difference(probe: Probe, plus: Check, minus: Check, label: str = "") -> Chec
 
 def memory_within(limit: float) -> Check:
     return Check(PeakMemory(), np.asarray(0.0), np.asarray(-np.inf), np.asarray(float(limit)))
-
-
-def grouped(rows: Array | Rows) -> Rows:
-    return rows if isinstance(rows, Rows) else Rows(rows, 1)
 
 
 def binary_samples(
