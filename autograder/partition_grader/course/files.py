@@ -1,22 +1,19 @@
 """Change a course's files so that a killed run, or a second one, does no harm."""
 
 import contextlib
-import os
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
 from partition_grader.errors import UserError
+from partition_lab.engine.store import replacing
 
 TIMESTAMP = "timestamp.txt"  # nbgrader's note of when work came in
 
 
 def write_text(path: Path, text: str) -> None:
-    """Leave the old file or the new one, and never half."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    draft.write_text(text, encoding="utf-8", newline="\n")
-    draft.replace(path)
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")
 
 
 @contextlib.contextmanager

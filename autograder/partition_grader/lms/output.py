@@ -1,27 +1,20 @@
 """Write an export whole or not at all."""
 
-import os
 import zipfile
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from partition_grader.errors import UserError
+from partition_lab.engine.store import replacing
 
 _EPOCH = (2020, 1, 1, 0, 0, 0)  # so that the same files give the same zip
 
 
-@contextmanager
-def drafted(path: Path) -> Iterator[Path]:
+def drafted(path: Path) -> AbstractContextManager[Path]:
     if path.is_dir():
         raise UserError(f"{path} is a folder. Name a file to write.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    return replacing(path)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from partition_grader.authoring.build import copy_helper
 from partition_grader.authoring.notebooks import KERNEL, as_text, source_notebook, student_notebook
 from partition_grader.catalog import SOLUTIONS, Lesson, lessons
+from partition_grader.course.files import write_text
 from partition_grader.errors import UserError
 from partition_grader.study.settings import read_sets, write_settings
 from partition_lab.tiers import PRACTICE, SETTINGS
@@ -34,10 +35,10 @@ def lay_out(folder: Path) -> list[Lesson]:
     write_settings(settings, read_sets(settings) if settings.exists() else {})
     copy_helper(folder)
     if not (folder / WELCOME).exists():
-        _write(folder / WELCOME, _welcome())
+        write_text(folder / WELCOME, as_text(_welcome()))
     missing = [lesson for lesson in lessons() if not _path(folder, lesson).exists()]
     for lesson in missing:
-        _write(_path(folder, lesson), student_notebook(source_notebook(lesson)))
+        write_text(_path(folder, lesson), as_text(student_notebook(source_notebook(lesson))))
     return missing
 
 
@@ -70,13 +71,6 @@ def launch(folder: Path) -> None:
 
 def _path(folder: Path, lesson: Lesson) -> Path:
     return folder / f"{lesson.name}.ipynb"
-
-
-def _write(path: Path, notebook: NotebookNode) -> None:
-    # A half-written file would pass for the learner's work, and never be replaced.
-    draft = path.with_suffix(".new")
-    draft.write_text(as_text(notebook), encoding="utf-8", newline="\n")
-    draft.replace(path)
 
 
 def _welcome() -> NotebookNode:

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from partition_grader.course.files import write_text
 from partition_grader.errors import UserError
 
 FORMAT = 1
@@ -12,9 +13,7 @@ TIER = "partition_grader.study.tier:SelfStudy"
 
 def write_settings(path: Path, sets: dict[str, int]) -> None:
     """`sets` holds the set of numbers that the learner is on, for each question."""
-    draft = path.with_suffix(".new")
-    draft.write_text(json.dumps({"format": FORMAT, "tier": TIER, "sets": sets}), encoding="utf-8")
-    draft.replace(path)
+    write_text(path, json.dumps({"format": FORMAT, "tier": TIER, "sets": sets}))
 
 
 def read_sets(path: Path) -> dict[str, int]:

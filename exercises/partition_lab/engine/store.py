@@ -2,6 +2,8 @@
 
 import os
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +14,21 @@ FORMAT = 1
 _HEADER = b"partition-lab cases %d\n" % FORMAT
 
 
-def save(path: Path, value: object) -> None:
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which then takes the file's place: it is never left half written."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}")
-    draft.write_bytes(_HEADER + zlib.compress(encode(value)))
-    draft.replace(path)
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def save(path: Path, value: object) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(_HEADER + zlib.compress(encode(value)))
 
 
 def load(path: Path) -> Any:
