@@ -4,7 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from .arrays import Array, Triple, floats
-from .rbm import gibbs_step, weighted_statistics
+from .markov import advance_chains
+from .rbm import weighted_statistics
 from .states import bernoulli
 
 
@@ -12,8 +13,7 @@ def sml_gradient(
     v: Array, chains: Array, W: Array, b: Array, c: Array, k: int, rng: Generator
 ) -> tuple[Triple, Array]:
     """Advance the chains k steps and take the negative phase from them: (gradient, new chains)."""
-    for _ in range(k):
-        chains = gibbs_step(chains, W, b, c, rng)
+    chains = advance_chains(chains, W, b, c, k, rng)
     # The mean over the data minus the mean over the chains, as one weighted sum.
     weights = np.repeat([1 / len(v), -1 / len(chains)], [len(v), len(chains)])
     return weighted_statistics(np.vstack([v, chains]), weights, W, c), chains
