@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: start test lint
+.PHONY: start test test-slow lint
 
 start: .venv/installed
 	$(BIN)/partition-lab start $(ARGS)
 
 test: .venv/installed-for-tests
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile -m "not slow" $(ARGS)
+
+test-slow: .venv/installed-for-tests
+	$(BIN)/pytest -n auto --dist loadfile -m slow $(ARGS)
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check .

@@ -11,9 +11,9 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table
 
-from partition_grader.authoring.notebooks import as_text, source_notebook
-from partition_grader.catalog import lessons
 from partition_grader.cli import build_app
+from partition_grader.lessons.assembling import as_text, source_notebook
+from partition_grader.lessons.catalog import lessons
 
 OURS = ("-m", "partition_grader")
 

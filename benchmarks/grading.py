@@ -28,15 +28,15 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from partition_grader import catalog
-from partition_grader.authoring.cells import BLANK_TAG
 from partition_grader.authoring.mutate import mutants
-from partition_grader.course.layout import CONFIG, Course
-from partition_grader.course.pool import cores
-from partition_grader.course.scheme import Scheme
+from partition_grader.course.config import CONFIG, Course
+from partition_grader.grading.pool import cores
+from partition_grader.grading.scheme import Scheme
+from partition_grader.lessons import catalog
+from partition_grader.lessons.cells import BLANK_TAG
+from partition_grader.lessons.worked import worked_cells
+from partition_grader.notebooks.reading import code_cells
 from partition_grader.questions import Key
-from partition_grader.reading import code_cells
-from partition_grader.worked import worked_cells
 from partition_lab.engine.cases import Suite
 from partition_lab.engine.judge import judge
 from partition_lab.engine.namespace import Namespace

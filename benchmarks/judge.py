@@ -10,8 +10,8 @@ from importlib import import_module
 from threadpoolctl import threadpool_limits
 
 from partition_grader.authoring.commands import select
-from partition_grader.catalog import lesson_of
-from partition_grader.drawing import as_answer, draw_suite, freeze
+from partition_grader.cases.drawing import as_answer, draw_suite, freeze
+from partition_grader.lessons.catalog import lesson_of
 from partition_lab.engine.cases import Suite
 from partition_lab.engine.judge import judge
 from partition_lab.tiers import Practice

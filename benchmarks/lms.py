@@ -16,15 +16,16 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table
 
-from partition_grader import catalog
-from partition_grader.course import results, setup
-from partition_grader.course.gradebook import Ledger, open_gradebook
-from partition_grader.course.judging import grade_folder
-from partition_grader.course.layout import Course
-from partition_grader.course.scheme import Scheme
-from partition_grader.lms.collect import collect
-from partition_grader.lms.export import export_canvas
-from partition_grader.report.page import write_report
+from partition_grader.course.config import Course
+from partition_grader.course.exports.report import write_report
+from partition_grader.course.exports.sheets import export_canvas
+from partition_grader.course.grades import result_files
+from partition_grader.course.nbgrader.gradebook import LessonBook, open_gradebook
+from partition_grader.course.release import init
+from partition_grader.course.submissions.collect import collect
+from partition_grader.grading.scheme import Scheme
+from partition_grader.grading.submission import grade_folder
+from partition_grader.lessons import catalog
 from partition_grader.worker import Launcher
 
 LESSON = "01_normalizing_scores"
@@ -40,7 +41,7 @@ EDITS: tuple[dict[str, str], ...] = (
 def measure(sizes: Sequence[int] = SIZES) -> dict[int, dict[str, float]]:
     """Seconds for each step at each size of class, without the time of imports."""
     with tempfile.TemporaryDirectory() as folder:
-        empty = setup.init(Path(folder, "empty"), [catalog.find_lesson(LESSON)], lambda _: None)
+        empty = init.init(Path(folder, "empty"), [catalog.find_lesson(LESSON)], lambda _: None)
         return {
             size: measure_class(Course.open(shutil.copytree(empty.root, f"{folder}/{size}")), size)
             for size in sizes
@@ -94,11 +95,11 @@ def _grade(course: Course) -> None:
         folders = (course.folder("submitted", LESSON, f"student_{n}") for n in range(len(EDITS)))
         graded = [grade_folder(folder, scheme, launcher)[0] for folder in folders]
     with open_gradebook(course) as gradebook:
-        ledger = Ledger(gradebook, course, scheme)
+        ledger = LessonBook(gradebook, course, scheme)
         for n in range(len(course.students(LESSON))):
             result = graded[n % len(EDITS)]
             ledger.record(f"student_{n}", result, None, None)
-            results.write(course, LESSON, f"student_{n}", result)
+            result_files.write(course, LESSON, f"student_{n}", result)
         ledger.commit()
 
 

@@ -12,10 +12,10 @@ from nbformat.v4 import new_code_cell
 from rich.console import Console
 from rich.table import Table
 
-from partition_grader.authoring.build import copy_helper
-from partition_grader.authoring.cells import released_source
-from partition_grader.authoring.notebooks import source_notebook
-from partition_grader.catalog import Lesson, lessons
+from partition_grader.lessons.assembling import source_notebook
+from partition_grader.lessons.catalog import Lesson, lessons
+from partition_grader.lessons.cells import released_source
+from partition_grader.lessons.helper import copy_helper
 from partition_grader.study.settings import write_settings
 from partition_lab.tiers import SETTINGS
 
@@ -25,7 +25,7 @@ import time as _time
 _start = _time.perf_counter(); check("NAME"); _seconds["NAME"] = _time.perf_counter() - _start
 """
 _WRONG = """
-from partition_grader.catalog import lesson_of as _lesson_of
+from partition_grader.lessons.catalog import lesson_of as _lesson_of
 _right, NAME = NAME, _lesson_of("NAME").exercise("NAME").mistakes[0].function
 """
 

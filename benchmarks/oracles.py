@@ -7,8 +7,8 @@ import numpy as np
 from rich.console import Console
 from rich.table import Table
 
-from partition_grader.catalog import lessons
-from partition_grader.drawing import draw_suite
+from partition_grader.cases.drawing import draw_suite
+from partition_grader.lessons.catalog import lessons
 from partition_grader.spec import Exercise
 from partition_lab.engine.calls import Rng, Rows
 from partition_lab.engine.cases import Case

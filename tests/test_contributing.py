@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 
-from partition_grader.catalog import CHECKOUT
+from partition_grader.lessons.catalog import CHECKOUT
 
 PACKAGES = ("autograder", "reference", "exercises")
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from partition_grader.catalog import CHECKOUT, find_lesson
-from partition_grader.worked import worked_program
+from partition_grader.lessons.catalog import CHECKOUT, find_lesson
+from partition_grader.lessons.worked import worked_program
 
 
 def run(*command, cwd=None):
@@ -35,7 +35,7 @@ def test_start_check_demo_and_course_init(origin, tmp_path):
     python, command = (Path(paths["scripts"], name) for name in ("python", "partition-lab"))
     install = ["install", "--no-deps", "--no-build-isolation", "--ignore-installed", "--no-compile"]
     run(python, "-m", "pip", *install, package)
-    where = "import partition_grader.catalog as c; print(c.SOLUTIONS)"
+    where = "import partition_grader.lessons.catalog as c; print(c.SOLUTIONS)"
     assert run(python, "-c", where, cwd=tmp_path).startswith(str(tmp_path))
 
     run(command, "start", "mine", "--no-launch", cwd=tmp_path)

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from partition_grader.errors import UserError
-from partition_grader.reading import MAX_BYTES, MAX_OUTPUT, code_cells, read_notebook
+from partition_grader.notebooks.reading import MAX_BYTES, MAX_OUTPUT, code_cells, read_notebook
 
 CODE = "def f(x):\n    return x  # σ"
 
@@ -119,7 +119,7 @@ def test_a_script_in_another_encoding_is_refused_clearly(tmp_path):
 
 
 def test_code_cells_does_without_nbformat(tmp_path):
-    script = "import sys; from partition_grader.reading import code_cells; "
+    script = "import sys; from partition_grader.notebooks.reading import code_cells; "
     script += "code_cells(sys.argv[1]); print('nbformat' in sys.modules)"
     output = subprocess.check_output([sys.executable, "-c", script, saved(tmp_path, notebook())])
     assert output.strip() == b"False"

@@ -7,13 +7,14 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from partition_grader import catalog
-from partition_grader.course.finding import read_work
-from partition_grader.course.layout import PRIVATE, Course
-from partition_grader.course.quizzes import mark_reply, variant_seen
-from partition_grader.course.scheme import Scheme, Task, grade_id, load, points
+from partition_grader.course.config import PRIVATE, Course
 from partition_grader.errors import UserError
-from partition_grader.marking import variant_shown
+from partition_grader.grading.choosing import read_work
+from partition_grader.grading.quizzes import mark_reply, variant_seen
+from partition_grader.grading.scheme import Scheme, Task, load
+from partition_grader.lessons import catalog
+from partition_grader.notebooks.metadata import grade_id, points
+from partition_grader.notebooks.quiz_cells import variant_shown
 from partition_grader.questions import Key
 from partition_lab.engine.cases import Suite
 from partition_lab.engine.forms import ID_NAME, clean_id
@@ -47,7 +48,7 @@ def _score(name: str, answers: Namespace, here: Path) -> tuple[float, float]:
     if saved is None:
         lesson = catalog.lesson_of(name)
         if name in lesson.exercises:
-            from partition_grader.full import judge_fully
+            from partition_grader.cases.full_tier import judge_fully
 
             verdict = judge_fully(lesson.exercise(name), answers, shrink=False)
             return verdict.score, verdict.max_score

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from partition_grader import catalog
-from partition_grader.course import grading
-from partition_grader.course.layout import Course
-from partition_grader.course.scheme import Scheme
-from partition_grader.lms.feedback import NBGRADER
+from partition_grader.course.config import Course
+from partition_grader.course.exports.feedback import NBGRADER
+from partition_grader.course.grades import run as grading
+from partition_grader.grading.scheme import Scheme
+from partition_grader.lessons import catalog
+from partition_grader.lessons.worked import worked_cells
 from partition_grader.questions import Key
-from partition_grader.worked import worked_cells
 from tests.running import partition_lab
 
 ONE, TWO = "01_normalizing_scores", "02_vocabulary_cost"

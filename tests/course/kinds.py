@@ -3,7 +3,7 @@
 import copy
 import json
 
-from partition_grader.reading import MAX_BYTES
+from partition_grader.notebooks.reading import MAX_BYTES
 from tests.course.helpers import ONE, OVERFLOWS, TWO, blank, cell, hand_in, new_cell, solved
 
 FULL = [

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from partition_grader import catalog
-from partition_grader.course import editing, setup
-from partition_grader.course.layout import Course
-from partition_grader.course.scheme import Scheme
+from partition_grader.course.config import Course
+from partition_grader.course.release import init, releasing
 from partition_grader.errors import UserError
+from partition_grader.grading.scheme import Scheme
+from partition_grader.lessons import catalog
 from tests.course.helpers import (
     ONE,
     OVERFLOWS,
@@ -71,7 +71,7 @@ def test_init_adds_to_a_course_and_disturbs_nothing(tmp_path, new_course):
     (tmp_path / "master" / "hw").mkdir(parents=True)
     source = _homework("# START ANSWER\nx = 1\n# STOP ANSWER")
     (tmp_path / "master" / "hw" / "hw.ipynb").write_text(json.dumps(source))
-    course = setup.init(tmp_path, [catalog.find_lesson(ONE)])
+    course = init.init(tmp_path, [catalog.find_lesson(ONE)])
     assert (tmp_path / "nbgrader_config.py").read_text().startswith(THEIR_CONFIG + "\n")
     assert not any((tmp_path / name).exists() for name in ("source", "gradebook.db", "exchange"))
     assert course.lessons == [ONE]
@@ -108,7 +108,7 @@ def test_points_change_with_the_next_grade(course):
         "course", "points", "1", "softmax", 2 * most["test_softmax"], cwd=course.root
     )
     assert done.returncode == 0, done.stderr
-    editing.release(course, ONE, worth={"q_three_z": 0})
+    releasing.release(course, ONE, worth={"q_three_z": 0})
     assert "(0 points;" in cell(blank(course), "prompt_q_three_z")["source"]
     assert scores(course)["ann"] == before
     grade(course)
@@ -116,7 +116,7 @@ def test_points_change_with_the_next_grade(course):
     assert scores(course)["ann"] == before | doubled
 
     edit(course.notebook("source", ONE), prompt_student_id="New words.")
-    editing.release(course, ONE)
+    releasing.release(course, ONE)
     assert grade(course).graded == 0
 
 
@@ -132,9 +132,9 @@ def test_cells_can_go_after_grading_but_marks_only_if_asked(course):
 
     before = contents(course.root)
     with pytest.raises(UserError, match="1 manual mark.*--discard-marks"):
-        editing.release(course, TWO)
+        releasing.release(course, TWO)
     assert contents(course.root) == before
-    editing.release(course, TWO, discard_marks=True)
+    releasing.release(course, TWO, discard_marks=True)
     grade(course, TWO)
     assert scores(course, TWO) == {"ann": full_marks(course, TWO)}
     with gradebook(course) as book:
@@ -162,7 +162,7 @@ def test_init_does_not_take_over_another_assignment(tmp_path):
     path.parent.mkdir(parents=True)
     path.write_text(json.dumps(_homework("x = 1")))
     with pytest.raises(UserError, match="holds another assignment"):
-        setup.init(tmp_path, [catalog.find_lesson(ONE)])
+        init.init(tmp_path, [catalog.find_lesson(ONE)])
     assert [p.name for p in tmp_path.iterdir()] == ["source"]
 
 
@@ -184,5 +184,5 @@ def test_lost_cases_stop_grading_until_they_are_drawn_again(course):
     (course.scheme(ONE) / "graded" / "softmax.cases").unlink()
     with pytest.raises(UserError, match="cases of softmax are gone"):
         grade(course)
-    editing.release(course, ONE)
+    releasing.release(course, ONE)
     assert "softmax" in Scheme(course.scheme(ONE)).exercises

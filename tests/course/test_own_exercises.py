@@ -5,10 +5,11 @@ import re
 
 import pytest
 
-from partition_grader import catalog
-from partition_grader.course import editing, results, setup
+from partition_grader.course.grades import result_files
+from partition_grader.course.release import init, releasing
 from partition_grader.errors import UserError
-from partition_grader.worked import worked_cells
+from partition_grader.lessons import catalog
+from partition_grader.lessons.worked import worked_cells
 from tests.course.helpers import (
     blank,
     cell,
@@ -57,7 +58,7 @@ def _write(course, lesson, cells, **specs):
 
 
 def test_the_worked_example(tmp_path):
-    course = setup.init(tmp_path, [catalog.find_lesson(FIVE)])
+    course = init.init(tmp_path, [catalog.find_lesson(FIVE)])
     hand_in(course, "early", solved(course, "early", FIVE), FIVE)
     grade(course, FIVE)
     before = scores(course, FIVE)["early"]
@@ -81,11 +82,11 @@ def test_the_worked_example(tmp_path):
     assert all(found["right"][name] == most[name] for name in most if name.startswith("test_"))
     assert found["public"] == found["right"] | {"test_tempered_cd": 0}
     assert found["early"] == before | {"test_tempered_cd": 0, "test_q_hot_chain": 0}
-    items = {item.name: item for item in results.read(course, FIVE, "public").items}
+    items = {item.name: item for item in result_files.read(course, FIVE, "public").items}
     assert items["tempered_cd"].cause == "the public solution"
 
     released = contents(course.root / "release") | contents(course.root / "source")
-    assert editing.release(course, FIVE)
+    assert releasing.release(course, FIVE)
     assert contents(course.root / "release") | contents(course.root / "source") == released
     assert grade(course, FIVE).graded == 0
 
@@ -96,12 +97,12 @@ def test_a_lesson_of_ones_own(course, capsys):
     factor = course.folder("source", "hw") / "factor.txt"
     factor.write_text("2")
     before = contents(course.root)
-    assert not editing.release(course, "hw")
+    assert not releasing.release(course, "hw")
     assert "The solution does not pass" in capsys.readouterr().out
     assert contents(course.root) == before
 
     factor.write_text("3")
-    assert editing.release(course, "hw")
+    assert releasing.release(course, "hw")
     work = blank(course, "hw")
     reply = right_reply(key(course, "q_hot_chain", "hw"), "ann")
     answers = {
@@ -116,7 +117,7 @@ def test_a_lesson_of_ones_own(course, capsys):
     assert scores(course, "hw") == {"ann": {"test_scale": 2.5, "test_q_hot_chain": 1}}
 
     (course.specs / "q_hot_chain.py").write_text(QUESTION.replace("-a / T", "a / T"))
-    assert editing.release(course, "hw")
+    assert releasing.release(course, "hw")
     assert len(blank(course, "hw")["cells"]) == len(work["cells"])
     grade(course, "hw")
     assert scores(course, "hw") == {"ann": {"test_scale": 2.5, "test_q_hot_chain": 0}}
@@ -139,6 +140,6 @@ def test_a_slip_is_named_and_releases_nothing(course, cells, specs, message):
     _write(course, "hw", cells, **specs)
     source = contents(course.folder("source", "hw"))
     with pytest.raises(UserError, match=message):
-        editing.release(course, "hw")
+        releasing.release(course, "hw")
     assert "hw" not in course.lessons and not course.folder("release", "hw").exists()
     assert contents(course.folder("source", "hw")) == source

@@ -2,8 +2,8 @@
 
 import pytest
 
-from partition_grader.course import results
-from partition_grader.course.ids import id_flags, read_roster
+from partition_grader.course.grades import result_files
+from partition_grader.course.submissions.roster import id_flags, read_roster
 from partition_grader.errors import UserError
 from tests.course.helpers import (
     ONE,
@@ -47,7 +47,7 @@ def test_variants_and_ids(course):
     assert found["no_id"] == most | {f"test_{OWN}": 0, "test_q_shifted_log_z": 0}
     assert set(attention) == {"ann", "twin", "changed", "no_id"}
     assert attention["ann"] == ['The id "ann" was also typed by twin.']
-    assert not any(result.hold for result in results.read_all(course, ONE).values())
+    assert not any(result.hold for result in result_files.read_all(course, ONE).values())
 
     course.roster.write_text("id\nann\ntwin\nchanged\nerased\nno_id\n")
     hand_in(course, "twin", solved(course, "twin"))

@@ -8,10 +8,13 @@ import time
 import psutil
 import pytest
 
-from partition_grader.course import files, grading, judging, results
-from partition_grader.course.scheme import Scheme
+from partition_grader import files
+from partition_grader.course.grades import result_files
+from partition_grader.course.grades import run as grading
+from partition_grader.course.grades.final import standings
 from partition_grader.errors import UserError
-from partition_grader.lms.standing import standings
+from partition_grader.grading import submission
+from partition_grader.grading.scheme import Scheme
 from partition_grader.worker import Launcher
 from tests.course.helpers import (
     ONE,
@@ -185,7 +188,7 @@ def _sleepers(course, count):
 def test_a_killed_run_leaves_nothing_running_and_the_next_finishes(course):
     _sleepers(course, 10)
     with _start(course) as run:
-        _wait_for(lambda: results.read_all(course, ONE))
+        _wait_for(lambda: result_files.read_all(course, ONE))
         family = psutil.Process(run.pid).children(recursive=True)
         run.kill()
     _wait_for(lambda: not any(map(_is_running, family)))
@@ -214,7 +217,7 @@ def test_a_grading_process_that_dies_costs_one_submission_for_one_run(course):
     with _start(course) as run:
         _wait_for(lambda: _grading_process(run.pid)).kill()
     assert run.returncode == 0
-    assert [r.graded for r in results.read_all(course, ONE).values()] == [False, True, True]
+    assert [r.graded for r in result_files.read_all(course, ONE).values()] == [False, True, True]
     assert set(scores(course)["s0"].values()) == {None}
     assert grade(course).graded == 1
     assert scores(course)["s0"] == full_marks(course)
@@ -222,7 +225,7 @@ def test_a_grading_process_that_dies_costs_one_submission_for_one_run(course):
 
 def test_a_fault_of_ours_is_no_zero(course):
     folder = hand_in(course, "ann", solved(course, "ann", softmax=OVERFLOWS)).parent
-    result, _ = judging.grade_folder(folder, Scheme(course.scheme(ONE)), Launcher(True))
+    result, _ = submission.grade_folder(folder, Scheme(course.scheme(ONE)), Launcher(True))
     assert result.hold and not result.fingerprint and "WorkerError" in result.attention[0]
     assert "WorkerError" not in result.items[0].feedback
 
@@ -242,7 +245,7 @@ def test_two_runs_do_not_overlap(course):
 
 
 def test_grading_processes_import_nothing_slow():
-    code = "import sys, partition_grader.course.pool, partition_grader.lms.gradescope.run\n"
+    code = "import sys, partition_grader.grading.pool, partition_grader.gradescope.run\n"
     code += "print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     slow = {"nbgrader", "nbformat", "jupyter_core", "hypothesis", "partition_reference"}

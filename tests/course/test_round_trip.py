@@ -9,10 +9,10 @@ import sys
 import nbformat
 import pytest
 
-from partition_grader import catalog
-from partition_grader.course.scheme import Scheme
+from partition_grader.grading.scheme import Scheme
 from partition_grader.hidden import hidden_test
-from partition_grader.worked import run_program, worked_program
+from partition_grader.lessons import catalog
+from partition_grader.lessons.worked import run_program, worked_program
 from tests.course.helpers import (
     ONE,
     OVERFLOWS,

@@ -7,7 +7,7 @@ import shutil
 import nbformat
 import pytest
 
-from partition_grader.course import results
+from partition_grader.course.grades import result_files
 from tests.course import kinds
 from tests.course.helpers import (
     ONE,
@@ -42,14 +42,14 @@ def run(new_course):
 def test_correct_work_gets_full_marks(run, student):
     course, _, found = run
     assert found[student] == full_marks(course)
-    assert results.read(course, ONE, student).attention == []
+    assert result_files.read(course, ONE, student).attention == []
 
 
 @pytest.mark.parametrize("student", kinds.LOSES_INTEGRATE + kinds.SLOW)
 def test_a_bad_answer_costs_only_itself(run, student):
     course, _, found = run
     assert found[student] == full_marks(course) | {"test_integrate_z": 0}
-    assert results.read(course, ONE, student).attention == []
+    assert result_files.read(course, ONE, student).attention == []
 
 
 @pytest.mark.parametrize("student", kinds.ZERO)
@@ -68,7 +68,7 @@ def test_ungradable_work_has_no_score_and_names_its_cause(run, student, cause):
     course, printed, found = run
     assert set(found[student].values()) == {None}
     assert re.search(rf"^{student} .*{re.escape(cause)}", printed, re.MULTILINE)
-    assert results.read(course, ONE, student).hold
+    assert result_files.read(course, ONE, student).hold
     with gradebook(course) as book:
         notebook = book.find_submission_notebook(ONE, ONE, student)
         assert notebook.flagged and notebook.needs_manual_grade
@@ -77,7 +77,7 @@ def test_ungradable_work_has_no_score_and_names_its_cause(run, student, cause):
 def test_a_missing_package_holds_one_cell(run):
     course, printed, found = run
     assert found["lacks"] == full_marks(course) | {"test_integrate_z": None}
-    assert results.read(course, ONE, "lacks").held == ["test_integrate_z"]
+    assert result_files.read(course, ONE, "lacks").held == ["test_integrate_z"]
     assert re.search(r"^lacks .*no_such_package", printed, re.MULTILINE)
 
 

@@ -1,7 +1,8 @@
 import pytest
 
-from partition_grader.catalog import find_lesson
-from partition_grader.marking import mark, mark_finally, variant_shown, written_answer
+from partition_grader.grading.quiz_marks import mark, mark_finally
+from partition_grader.lessons.catalog import find_lesson
+from partition_grader.notebooks.quiz_cells import variant_shown, written_answer
 from partition_lab.engine.forms import Form, Unclear, clean_id, read_letters, read_number
 from partition_lab.engine.namespace import Namespace
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import partition_reference as ref
-from partition_grader.catalog import lesson_of
-from partition_grader.drawing import as_answer, draw_suite
-from partition_grader.full import judge_fully
+from partition_grader.cases.drawing import as_answer, draw_suite
+from partition_grader.cases.full_tier import judge_fully
+from partition_grader.lessons.catalog import lesson_of
 from partition_lab.engine.feedback import render
 from partition_lab.engine.judge import blame, judge
 from partition_lab.engine.namespace import Namespace

@@ -9,9 +9,9 @@ import pytest
 
 import partition_reference
 from partition_grader.authoring.commands import exercise_problems
-from partition_grader.catalog import lesson_of, lessons
-from partition_grader.drawing import as_answer, draw_suite
-from partition_grader.worked import run_program, worked_program
+from partition_grader.cases.drawing import as_answer, draw_suite
+from partition_grader.lessons.catalog import lesson_of, lessons
+from partition_grader.lessons.worked import run_program, worked_program
 from partition_lab.engine.calls import Rows, part_names
 from partition_lab.engine.feedback import render
 from partition_lab.engine.judge import judge

@@ -2,8 +2,8 @@
 
 import pytest
 
-from partition_grader.catalog import lessons
-from partition_grader.marking import mark
+from partition_grader.grading.quiz_marks import mark
+from partition_grader.lessons.catalog import lessons
 
 NAMES = [pytest.param(lesson, name, id=name) for lesson in lessons() for name in lesson.questions]
 FIXED_NUMBERS = {"q_three_z", "q_three_a", "q_three_b"}

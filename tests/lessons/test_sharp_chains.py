@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from partition_grader.catalog import lesson_of
-from partition_grader.drawing import draw_suite
-from partition_grader.specs._chains import GRADIENT, after, gradient_law, point_law
-from partition_grader.specs._hard_chains import HARD, check_certain
+from partition_grader.cases.drawing import draw_suite
+from partition_grader.chains import GRADIENT, after, gradient_law, point_law
+from partition_grader.chains.hard import HARD, check_certain
+from partition_grader.lessons.catalog import lesson_of
 from partition_lab.engine.calls import Rows
 from partition_reference import all_states, softmax
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import partition_reference as ref
-from partition_grader.drawing import as_answer, draw_suite, freeze
+from partition_grader.cases.drawing import as_answer, draw_suite, freeze
 from partition_grader.specs.l04.boltzmann_gibbs_sweep import SPEC
 from partition_lab.engine.judge import judge
 from partition_lab.engine.probes import StateShares

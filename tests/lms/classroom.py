@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from partition_grader.cli import build_app
-from partition_grader.course.scheme import Scheme
+from partition_grader.grading.scheme import Scheme
 from partition_lab.engine.forms import ID_NAME
 from tests.course.helpers import ONE, TWO, new_course
 

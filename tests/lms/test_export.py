@@ -5,9 +5,9 @@ import zipfile
 
 import pytest
 
-from partition_grader.course.scheme import Scheme
+from partition_grader.course.grades.final import standings
 from partition_grader.errors import UserError
-from partition_grader.lms.standing import standings
+from partition_grader.grading.scheme import Scheme
 from tests.course.helpers import mark_by_hand, nbgrader
 from tests.lms.classroom import (
     LESSON,

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from partition_grader.course import results
+from partition_grader.course.grades import result_files
 from tests.lms.bare import LIBRARIES, lend_libraries
 from tests.lms.classroom import LESSON, NOTEBOOK, answered, graded_class, run
 
@@ -92,7 +92,7 @@ def test_scores_equal_those_of_grade(image, graded, number):
     course, students, _ = graded
     student = next(s for s in course.students(LESSON) if s.endswith(f"_{5000 + number}"))
     found = submit(image[0], course.folder("submitted", LESSON, student))
-    result = results.read(course, LESSON, student)
+    result = result_files.read(course, LESSON, student)
     assert found["score"] == result.score == result.max_score - students[number].lost
     assert [(t["name"], t["score"], t["max_score"], t["output"]) for t in found["tests"]] == [
         (item.name, item.score, item.max_score, item.feedback) for item in result.items

@@ -2,12 +2,12 @@
 
 import pytest
 
+from partition_grader.course.exports.filling import fill
+from partition_grader.course.grades.final import CellScore, Standing
 from partition_grader.errors import UserError
 from partition_grader.lms import canvas, moodle
-from partition_grader.lms.filling import fill
-from partition_grader.lms.ledger import Entry
+from partition_grader.lms.people import Entry, Person
 from partition_grader.lms.sheets import as_text, number
-from partition_grader.lms.standing import Mark, Person, Standing
 from partition_grader.lms.times import read_times
 
 CANVAS = """\
@@ -32,7 +32,7 @@ Participant 9,Bo Berg,bb@example.edu,Submitted,Blue,,20.00,-
 
 def scored(student, score, lms=None, key="", name=""):
     person = Person(student, Entry(lms, key, name) if lms else None)
-    return Standing(person, 10.0, marks=[Mark("cell", score, False, False)])
+    return Standing(person, 10.0, marks=[CellScore("cell", score, False, False)])
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_an_excused_student_stays_excused(filled, before):
 
 def test_a_changed_grade_is_listed_and_an_ungraded_one_is_not_wiped(filled):
     text = CANVAS.replace("2.50,,", "2.50,1.00,").replace("al,A,,", "al,A,,9.00")
-    waiting = Standing(Person("al"), 10.0, marks=[Mark("q_why", 0.0, False, True)])
+    waiting = Standing(Person("al"), 10.0, marks=[CellScore("q_why", 0.0, False, True)])
     outcome = filled(canvas, text, JOSE, waiting)
     assert outcome.cells == ["7.5", "9.00", ""]
     assert outcome.notes == [("Núñez, José", "1.00 was replaced by 7.5.")]

@@ -4,8 +4,8 @@ from datetime import datetime
 
 import pytest
 
-from partition_grader.course.gradebook import open_gradebook
-from partition_grader.course.scheme import Scheme
+from partition_grader.course.nbgrader.gradebook import open_gradebook
+from partition_grader.grading.scheme import Scheme
 from tests.lms.classroom import (
     LESSON,
     canvas_sheet,

@@ -1,7 +1,7 @@
 import pytest
 
-from partition_grader.report.library import library_calls
-from partition_grader.report.prose import plain
+from partition_grader.notebooks.library_calls import library_calls
+from partition_grader.pages.prose import plain
 
 SOFTMAX = "scipy.special.softmax"
 

@@ -1,7 +1,7 @@
 import pytest
 
+from partition_grader.course.exports.report_summary import summarize
 from partition_grader.errors import UserError
-from partition_grader.report.summary import summarize
 from tests.course.helpers import new_course
 from tests.lms.classroom import LESSON, NO_SHIFT, answered, graded_class, run, zipped
 

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from partition_grader.catalog import find_lesson, lessons
-from partition_grader.worked import worked_cells
+from partition_grader.lessons.catalog import find_lesson, lessons
+from partition_grader.lessons.worked import worked_cells
 from tests.running import edit, execute, partition_lab, text_of
 
 FIRST = "01_normalizing_scores.ipynb"

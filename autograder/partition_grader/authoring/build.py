@@ -1,41 +1,24 @@
 """Generate what a student receives: a notebook for each lesson, and the helper's practice cases."""
 
 import hashlib
-import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import partition_lab
-from partition_grader.authoring.notebooks import as_text, source_notebook, student_notebook
-from partition_grader.catalog import PACKAGE, Lesson
-from partition_grader.drawing import freeze
+from partition_grader.cases.drawing import freeze
+from partition_grader.lessons.assembling import as_text, source_notebook, student_notebook
+from partition_grader.lessons.catalog import PACKAGE, Lesson
+from partition_grader.lessons.helper import PRACTICE_SEED, practice_path, save_practice
 from partition_lab.engine import store
-from partition_lab.engine.cases import Suite
-from partition_lab.engine.forms import Form
 
-PRACTICE_SEED = 0
-_ENGINE = ("bounds.py", "laws.py", "spec.py", "strategies.py", "questions.py")
-
-
-def save_practice(helper: Path, item: Suite | Form, fingerprint: str = "") -> None:
-    store.save(_practice_path(helper, item.name), {"item": item, "fingerprint": fingerprint})
-
-
-def copy_helper(folder: Path, names: Iterable[str] | None = None) -> None:
-    """Put the helper in a folder, with the practice cases of `names`, or of everything."""
-    wanted = None if names is None else {f"{name}.cases" for name in names}
-
-    def skipped(_: str, files: list[str]) -> list[str]:
-        others = [
-            f for f in files if f.endswith(".cases") and wanted is not None and f not in wanted
-        ]
-        return ["__pycache__", *others]
-
-    source, target = Path(partition_lab.__file__).parent, folder / "partition_lab"
-    if source.resolve() != target.resolve():
-        shutil.copytree(
-            source, target, ignore=skipped, dirs_exist_ok=True, copy_function=shutil.copyfile
-        )
+_ENGINE = (
+    "bounds.py",
+    "laws.py",
+    "spec.py",
+    "strategies.py",
+    "questions.py",
+    "chains/__init__.py",
+    "chains/hard.py",
+)
 
 
 def stale_files(lesson: Lesson, exercises: Path) -> Iterator[Path]:
@@ -43,7 +26,7 @@ def stale_files(lesson: Lesson, exercises: Path) -> Iterator[Path]:
     if not notebook.exists() or notebook.read_text(encoding="utf-8") != _student_text(lesson):
         yield notebook
     for name in lesson.exercises + lesson.questions:
-        path = _practice_path(exercises / "partition_lab", name)
+        path = practice_path(exercises / "partition_lab", name)
         if not path.exists() or store.load(path)["fingerprint"] != _fingerprint(lesson, name):
             yield path
 
@@ -73,10 +56,6 @@ def orphans(lessons: Iterable[Lesson], exercises: Path) -> list[Path]:
 
 def _student_text(lesson: Lesson) -> str:
     return as_text(student_notebook(source_notebook(lesson)))
-
-
-def _practice_path(helper: Path, name: str) -> Path:
-    return helper / "practice" / f"{name}.cases"
 
 
 def _fingerprint(lesson: Lesson, name: str) -> str:

@@ -7,15 +7,15 @@ from importlib import import_module
 
 import numpy as np
 
-from partition_grader import catalog
 from partition_grader.authoring import mutate, shipped
 from partition_grader.authoring.build import build, orphans
-from partition_grader.authoring.notebooks import source_notebook, student_notebook
-from partition_grader.authoring.verify import problems
-from partition_grader.catalog import CHECKOUT, Lesson
-from partition_grader.drawing import draw_suite, freeze
+from partition_grader.cases.drawing import draw_suite, freeze
+from partition_grader.cases.self_test import problems
 from partition_grader.errors import UserError
-from partition_grader.worked import run_program, worked_program
+from partition_grader.lessons import catalog
+from partition_grader.lessons.assembling import source_notebook, student_notebook
+from partition_grader.lessons.catalog import CHECKOUT, Lesson
+from partition_grader.lessons.worked import run_program, worked_program
 from partition_lab.engine.cases import Suite
 from partition_lab.engine.namespace import Namespace
 from partition_lab.tiers import Practice

@@ -5,8 +5,8 @@ import copy
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from partition_grader.catalog import Lesson
-from partition_grader.worked import run_program, worked_cells
+from partition_grader.lessons.catalog import Lesson
+from partition_grader.lessons.worked import run_program, worked_cells
 from partition_lab.engine.cases import Suite
 from partition_lab.engine.namespace import Namespace
 from partition_lab.engine.trials import smallest_failure, varies

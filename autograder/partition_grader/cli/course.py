@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from partition_grader.course.layout import Course
+    from partition_grader.course.config import Course
 
 CourseDir = Annotated[Path, typer.Option("--course", help="The course's folder.")]
 LessonName = Annotated[str, typer.Argument(help="A lesson's name or number.")]
@@ -37,12 +37,12 @@ def init(
     ] = None,
 ) -> None:
     """Make an nbgrader course, or add the lessons to one. What is already there is kept."""
-    from partition_grader import catalog
-    from partition_grader.course import setup
+    from partition_grader.course.release import init
+    from partition_grader.lessons import catalog
 
     names = " ".join(lessons or ()).replace(",", " ").split()
     chosen = list(dict.fromkeys(map(catalog.find_lesson, names))) or catalog.lessons()
-    course = setup.init(folder, chosen)
+    course = init.init(folder, chosen)
     print(f"The students' copies are in {course.folder('release', 'LESSON').parent}.")
 
 
@@ -53,10 +53,10 @@ def release(
 
     Your own exercises are checked first: the solution must pass and the stub must fail.
     """
-    from partition_grader.course import editing
-    from partition_grader.course.layout import Course
+    from partition_grader.course.config import Course
+    from partition_grader.course.release import releasing
 
-    raise typer.Exit(0 if editing.release(Course.open(course), lesson, discard_marks) else 1)
+    raise typer.Exit(0 if releasing.release(Course.open(course), lesson, discard_marks) else 1)
 
 
 def points(
@@ -67,10 +67,10 @@ def points(
     discard_marks: DiscardMarks = False,
 ) -> None:
     """Change what an exercise or a question is worth, and release the lesson again."""
-    from partition_grader.course import editing
-    from partition_grader.course.layout import Course
+    from partition_grader.course.config import Course
+    from partition_grader.course.release import releasing
 
-    released = editing.release(Course.open(course), lesson, discard_marks, {name: value})
+    released = releasing.release(Course.open(course), lesson, discard_marks, {name: value})
     raise typer.Exit(0 if released else 1)
 
 
@@ -90,16 +90,17 @@ def grade(
     ] = False,
 ) -> None:
     """Grade submitted/<student>/<lesson>/ into nbgrader's gradebook."""
-    from partition_grader.course import grading, showing
+    from partition_grader.cli.printing import grade as printing
+    from partition_grader.course.grades import run as grading
 
     opened, lessons = open_lessons(course, lesson)
-    with showing.progress() as progress:
+    with printing.progress() as progress:
         summaries = grading.grade(opened, lessons, jobs, force, unconfined, progress)
-    showing.show(opened, summaries)
+    printing.show(opened, summaries)
 
 
 def open_lessons(folder: Path, lesson: str | None) -> tuple[Course, list[str]]:
-    from partition_grader.course.layout import Course
+    from partition_grader.course.config import Course
 
     course = Course.open(folder)
     return course, course.lessons if lesson is None else [course.find_lesson(lesson)]

@@ -10,7 +10,7 @@ import typer
 from partition_grader.cli.course import AnyLesson, CourseDir, LessonName, open_lessons
 
 if TYPE_CHECKING:
-    from partition_grader.course.layout import Course
+    from partition_grader.course.config import Course
 
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")
@@ -36,7 +36,7 @@ def handout(
     ] = None,
 ) -> None:
     """Write LESSON.zip for students: the notebook and its helper."""
-    from partition_grader.lms.handout import write_handout
+    from partition_grader.course.exports.handout import write_handout
 
     opened, lessons = open_lessons(course, lesson)
     for name in lessons:
@@ -61,12 +61,13 @@ def collect(
     ] = None,
 ) -> None:
     """Take a Canvas or Moodle download into submitted/. Work that it replaces goes to earlier/."""
-    from partition_grader.lms import collect, showing
+    from partition_grader.cli.printing import lms as printing
+    from partition_grader.course.submissions import collect
     from partition_grader.lms.times import read_times
 
     opened, (name,) = open_lessons(course, lesson)
     known = read_times(times, timezone) if times else None
-    showing.show_collected(collect.collect(opened, name, download, known), name)
+    printing.show_collected(collect.collect(opened, name, download, known), name)
 
 
 def canvas(
@@ -79,11 +80,12 @@ def canvas(
     output: Output = None,
 ) -> None:
     """Fill in a copy of your Canvas gradebook, NAME-filled.csv."""
-    from partition_grader.lms import export, showing
+    from partition_grader.cli.printing import lms as printing
+    from partition_grader.course.exports import sheets
 
     opened, (name,) = open_lessons(course, lesson)
     output = output or _filled(sheet)
-    showing.show_exported(export.export_canvas(opened, name, sheet, output, column), output)
+    printing.show_exported(sheets.export_canvas(opened, name, sheet, output, column), output)
 
 
 def moodle(
@@ -93,30 +95,32 @@ def moodle(
     output: Output = None,
 ) -> None:
     """Fill in a copy of a Moodle grading worksheet, NAME-filled.csv."""
-    from partition_grader.lms import export, showing
+    from partition_grader.cli.printing import lms as printing
+    from partition_grader.course.exports import sheets
 
     opened, (name,) = open_lessons(course, lesson)
     output = output or _filled(sheet)
-    showing.show_exported(export.export_moodle(opened, name, sheet, output), output)
+    printing.show_exported(sheets.export_moodle(opened, name, sheet, output), output)
 
 
 def csv(lesson: AnyLesson = None, course: CourseDir = Path(), output: Output = None) -> None:
     """Write a plain table, with a row for each submission, to the course's exports/."""
-    from partition_grader.lms import export, showing
+    from partition_grader.cli.printing import lms as printing
+    from partition_grader.course.exports import sheets
 
     opened, lessons = open_lessons(course, lesson)
     output = output or exports(opened, f"{lessons[0]}-grades.csv" if lesson else "grades.csv")
-    showing.show_table(export.export_plain(opened, lessons, output), output)
+    printing.show_table(sheets.export_plain(opened, lessons, output), output)
 
 
 def feedback(lesson: LessonName, course: CourseDir = Path(), output: Output = None) -> None:
     """Zip the feedback pages, named for upload to Canvas or Moodle, in the course's exports/."""
-    from partition_grader.lms import showing
-    from partition_grader.lms.feedback import bundle_feedback
+    from partition_grader.cli.printing import lms as printing
+    from partition_grader.course.exports.feedback import bundle_feedback
 
     opened, (name,) = open_lessons(course, lesson)
     output = output or exports(opened, f"{name}-feedback.zip")
-    showing.show_bundle(bundle_feedback(opened, name, output), output)
+    printing.show_bundle(bundle_feedback(opened, name, output), output)
 
 
 def gradescope(
@@ -129,11 +133,12 @@ def gradescope(
     output: Output = None,
 ) -> None:
     """Build a lesson's autograder for Gradescope, in the course's exports/."""
-    from partition_grader.lms.gradescope.bundle import write_autograder
+    from partition_grader.gradescope.bundle import write_autograder
+    from partition_grader.grading.scheme import Scheme
 
     opened, (name,) = open_lessons(course, lesson)
     output = output or exports(opened, f"{name}-gradescope.zip")
-    points = write_autograder(opened, name, output, require or ())
+    points = write_autograder(Scheme(opened.scheme(name)), output, require or ())
     print(f"Wrote {output}. It holds the graded cases, so keep it from students.")
     print(f"Set the assignment's autograder points to {points:g}.")
 

@@ -14,7 +14,7 @@ def register(app: typer.Typer) -> None:
 
 def report(lesson: AnyLesson = None, course: CourseDir = Path(), output: Output = None) -> None:
     """Write one page on how the class did and what to teach again: the course's report.html."""
-    from partition_grader.report.page import write_report
+    from partition_grader.course.exports.report import write_report
 
     opened, lessons = open_lessons(course, lesson)
     output = output or opened.root / "report.html"

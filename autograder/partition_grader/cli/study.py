@@ -25,7 +25,7 @@ def start(
     ] = None,
 ) -> None:
     """Lay out your own copy of the lessons and open it. Your work is never overwritten."""
-    from partition_grader.catalog import find_lesson
+    from partition_grader.lessons.catalog import find_lesson
     from partition_grader.study import folder as study
     from partition_lab.tiers import SETTINGS
 
@@ -54,10 +54,11 @@ def check(
     from rich.console import Console
     from rich.text import Text
 
-    from partition_grader.study import checking, finding, showing
+    from partition_grader.cli.printing import check as printing
+    from partition_grader.study import checking, targets
     from partition_grader.worker import WorkerError
 
-    works = finding.find_work(paths or [HOME if HOME.is_dir() else Path()])
+    works = targets.find_targets(paths or [HOME if HOME.is_dir() else Path()])
     try:
         with Console(stderr=True).status("Checking") as status:
             checks = checking.check_work(works, exercise, seed, lambda x: status.update(Text(x)))
@@ -67,7 +68,7 @@ def check(
     if not results:
         raise UserError(f"{works[0].path} defines no function with the name of an exercise.")
     if as_json:
-        print(showing.as_json(results))
+        print(printing.as_json(results))
     else:
-        showing.show(results)
+        printing.show(results)
     raise typer.Exit(int(any(v.status == "failed" for r in results for v in r.verdicts)))

@@ -1,1 +1,1 @@
-"""An nbgrader course: setting it up, releasing lessons, and grading what is handed in."""
+"""An nbgrader course: releases, submissions, grades, and what is handed back."""

@@ -16,17 +16,17 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 from nbgrader.plugins import CsvExportPlugin
 
-from partition_grader.course import results
-from partition_grader.course.gradebook import Ledger, open_gradebook
-from partition_grader.course.grading import is_due, make_job, must_confine, private
-from partition_grader.course.ids import read_roster
-from partition_grader.course.layout import Course
-from partition_grader.course.pool import grade_job
-from partition_grader.course.publishing import adapted, save_scheme
-from partition_grader.course.recording import record, renew_id_flags
-from partition_grader.course.scheme import Scheme
+from partition_grader.course.config import Course
+from partition_grader.course.grades import result_files
+from partition_grader.course.grades.final import standings
+from partition_grader.course.grades.recording import record, renew_id_flags
+from partition_grader.course.grades.run import is_due, make_job, must_confine, private
+from partition_grader.course.nbgrader.gradebook import LessonBook, open_gradebook
+from partition_grader.course.nbgrader.preprocessors import adapted, save_scheme
+from partition_grader.course.submissions.roster import read_roster
 from partition_grader.errors import UserError
-from partition_grader.lms.standing import standings
+from partition_grader.grading.pool import grade_job
+from partition_grader.grading.scheme import Scheme
 from partition_grader.terminal import printable
 from partition_grader.worker import Launcher
 
@@ -64,7 +64,7 @@ class Grade(NotebookExporter):
             for lesson in self.course.lessons
             if self._claim(lesson)
         }
-        self.found = {lesson: results.read_all(self.course, lesson) for lesson in self.schemes}
+        self.found = {lesson: result_files.read_all(self.course, lesson) for lesson in self.schemes}
         if self.schemes:
             try:  # now, before nbgrader removes any earlier result
                 self.confined = must_confine(self.course)
@@ -129,11 +129,11 @@ class Grade(NotebookExporter):
         launcher = _launcher(self.confined, tuple(private(course)))
         graded = grade_job(make_job(course, lesson, student), scheme, launcher)
         with open_gradebook(course) as gradebook:
-            ledger = Ledger(gradebook, course, scheme)
-            record(course, ledger, [graded])
-            ledger.apply_late_penalties({student})
+            book = LessonBook(gradebook, course, scheme)
+            record(course, book, [graded])
+            book.apply_late_penalties({student})
             self.found[lesson][student] = graded.result
-            renew_id_flags(course, ledger, self.found[lesson], self.roster)
+            renew_id_flags(course, book, self.found[lesson], self.roster)
         for reason in graded.result.attention:
             self.log.warning("%s needs attention: %s", student, printable(reason))
 

@@ -1,1 +1,1 @@
-"""Between a course and Canvas, Moodle or Gradescope: hand out, collect, export."""
+"""The files of Canvas and Moodle: downloads, names, sheets and dates. Formats only."""

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from partition_grader.errors import UserError
-from partition_grader.lms.filling import Column, Row
+from partition_grader.lms.columns import Column, Row
 from partition_grader.lms.names import fold, words
+from partition_grader.lms.people import Person
 from partition_grader.lms.sheets import Rows, Sheet, has_decimal_comma, number, plain_id, read_sheet
-from partition_grader.lms.standing import Person
 
 EXPECTED = 'a Canvas gradebook: no row has the headings "Student" and "ID"'
 

@@ -8,10 +8,10 @@ import re
 from pathlib import Path
 
 from partition_grader.errors import UserError
-from partition_grader.lms.filling import Column, Row
+from partition_grader.lms.columns import Column, Row
 from partition_grader.lms.names import fold
+from partition_grader.lms.people import Person
 from partition_grader.lms.sheets import Rows, Sheet, has_decimal_comma, number, read_sheet
-from partition_grader.lms.standing import Person
 
 EXPECTED = 'a Moodle grading worksheet: no column holds identifiers like "Participant 123"'
 

@@ -8,11 +8,11 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from partition_grader.course.files import TIMESTAMP
 from partition_grader.errors import UserError
+from partition_grader.files import TIMESTAMP
 from partition_grader.lms import archives
 from partition_grader.lms.archives import SUBMISSION, Member
-from partition_grader.reading import NOTEBOOK_ENDINGS
+from partition_grader.notebooks.reading import NOTEBOOK_ENDINGS
 
 _NOTEBOOK = re.compile(f"(?:{'|'.join(map(re.escape, NOTEBOOK_ENDINGS))})$", re.IGNORECASE)
 _NAME_BYTES, _PATH_BYTES = 150, 800

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from partition_grader.catalog import lesson_of
 from partition_grader.errors import UserError
-from partition_grader.study.finding import Work
-from partition_grader.worked import worked_program
+from partition_grader.lessons.catalog import lesson_of
+from partition_grader.lessons.worked import worked_program
+from partition_grader.study.targets import Target
 from partition_grader.worker import Launcher
 from partition_lab.engine.calls import Answers
 from partition_lab.engine.judge import Verdict, blame
@@ -16,13 +16,13 @@ from partition_lab.tiers import SETTINGS
 
 @dataclass(frozen=True)
 class Checked:
-    work: Work
+    work: Target
     verdicts: Sequence[Verdict]
     quiz: tuple[int, int] | None  # right, and out of how many; only self-study marks them
 
 
 def check_work(
-    works: Sequence[Work], only: str | None, seed: int | None, say: Callable[[str], None]
+    works: Sequence[Target], only: str | None, seed: int | None, say: Callable[[str], None]
 ) -> Iterator[Checked]:
     if only:
         if only not in lesson_of(only).exercises:
@@ -37,14 +37,14 @@ def check_work(
                 yield Checked(work, verdicts, None if only else _quiz(work, answers))
 
 
-def _worked(work: Work) -> dict[str, str]:
+def _worked(work: Target) -> dict[str, str]:
     """The worked answers that the notebook asks for, which only self-study may."""
     if not work.lesson or not (work.path.parent / SETTINGS).exists():
         return {}
     return dict.fromkeys(work.lesson.exercises, worked_program(work.lesson))
 
 
-def _answered(work: Work, answers: Answers) -> list[str]:
+def _answered(work: Target, answers: Answers) -> list[str]:
     if work.lesson:
         return work.exercises
     described = {name: answers.describe(name) for name in work.exercises}
@@ -54,7 +54,7 @@ def _answered(work: Work, answers: Answers) -> list[str]:
 def _verdicts(
     names: Sequence[str], answers: Answers, seed: int | None, say: Callable[[str], None]
 ) -> list[Verdict]:
-    from partition_grader.full import judge_fully
+    from partition_grader.cases.full_tier import judge_fully
 
     @cache
     def verdict_of(name: str) -> Verdict:
@@ -67,7 +67,7 @@ def _verdicts(
     return [blame(verdict_of(name), verdict_of) for name in names]
 
 
-def _quiz(work: Work, answers: Answers) -> tuple[int, int] | None:
+def _quiz(work: Target, answers: Answers) -> tuple[int, int] | None:
     from partition_grader.study.tier import SelfStudy
 
     settings = work.path.parent / SETTINGS

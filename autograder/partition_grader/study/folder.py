@@ -9,11 +9,11 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from partition_grader.authoring.build import copy_helper
-from partition_grader.authoring.notebooks import KERNEL, as_text, source_notebook, student_notebook
-from partition_grader.catalog import SOLUTIONS, Lesson, lessons
-from partition_grader.course.files import write_text
 from partition_grader.errors import UserError
+from partition_grader.files import write_text
+from partition_grader.lessons.assembling import KERNEL, as_text, source_notebook, student_notebook
+from partition_grader.lessons.catalog import SOLUTIONS, Lesson, lessons
+from partition_grader.lessons.helper import copy_helper
 from partition_grader.study.settings import read_sets, write_settings
 from partition_lab.tiers import PRACTICE, SETTINGS
 

@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from partition_grader.course.files import write_text
 from partition_grader.errors import UserError
+from partition_grader.files import write_text
 
 FORMAT = 1
 TIER = "partition_grader.study.tier:SelfStudy"

@@ -4,14 +4,15 @@ import secrets
 from pathlib import Path
 from typing import Any
 
-from partition_grader import catalog
+from partition_grader.cases.full_tier import judge_fully
 from partition_grader.errors import UserError
-from partition_grader.full import judge_fully
-from partition_grader.marking import mark, written_answer
+from partition_grader.grading.quiz_marks import mark
+from partition_grader.lessons import catalog
+from partition_grader.lessons.worked import worked_cells, worked_program
+from partition_grader.notebooks.quiz_cells import written_answer
+from partition_grader.notebooks.reading import read_notebook
 from partition_grader.questions import Key, fill
-from partition_grader.reading import read_notebook
 from partition_grader.study.settings import read_sets, write_settings
-from partition_grader.worked import worked_cells, worked_program
 from partition_lab.engine.calls import Answers
 from partition_lab.engine.cases import Suite
 from partition_lab.engine.forms import Form, Unclear

@@ -7,9 +7,9 @@ from typing import Any
 from hypothesis import strategies as st
 from numpy.random import Generator
 
+from partition_grader.chains import starts
+from partition_grader.chains.hard import HardModel, balanced, square
 from partition_grader.spec import Aspect, HardCase, Inputs, Mistake
-from partition_grader.specs._chains import starts
-from partition_grader.specs._hard_chains import HardModel, balanced, square
 from partition_grader.specs._wrong_phases import FLIPPED, Sml, gradient_mistakes
 from partition_lab.engine.calls import Array
 

@@ -1,8 +1,7 @@
 import numpy as np
 
 import partition_reference as ref
-from partition_grader.spec import Exercise, Mistake
-from partition_grader.specs._chains import (
+from partition_grader.chains import (
     GRADIENT,
     after,
     gradient_law,
@@ -10,7 +9,8 @@ from partition_grader.specs._chains import (
     point_law,
     soft_start,
 )
-from partition_grader.specs._hard_chains import DENSE, HARD, ladder
+from partition_grader.chains.hard import DENSE, HARD, ladder
+from partition_grader.spec import Exercise, Mistake
 from partition_grader.specs.l05._gradients import aspects, mistakes, started
 
 CERTAIN = [

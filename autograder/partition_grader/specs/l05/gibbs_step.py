@@ -1,10 +1,10 @@
 from functools import partial
 
 import partition_reference as ref
+from partition_grader.chains import after, point_law, soft_start, starts
+from partition_grader.chains.hard import DENSE, HARD, balanced, square
 from partition_grader.laws import INDEPENDENCE, binary_samples
 from partition_grader.spec import Aspect, Exercise, HardCase, Inputs, Mistake
-from partition_grader.specs._chains import after, point_law, soft_start, starts
-from partition_grader.specs._hard_chains import DENSE, HARD, balanced, square
 from partition_grader.specs._wrong_steps import all_step_mistakes
 
 SHAPES: list[HardCase] = [square, partial(balanced, n=8, m=5), partial(balanced, n=2, m=8)]

@@ -2,9 +2,9 @@ import numpy as np
 from numpy.random import Generator
 
 import partition_reference as ref
+from partition_grader.chains import GRADIENT, after, gradient_law, or_certain, soft_start
+from partition_grader.chains.hard import DENSE_UNIFORM, HARD_UNIFORM, ladder
 from partition_grader.spec import Exercise, Mistake
-from partition_grader.specs._chains import GRADIENT, after, gradient_law, or_certain, soft_start
-from partition_grader.specs._hard_chains import DENSE_UNIFORM, HARD_UNIFORM, ladder
 from partition_grader.specs._wrong_phases import DATA_HIDDENS, reading
 from partition_grader.specs.l05._gradients import Begin, aspects, mistakes, started
 from partition_lab.engine.calls import Array, Rows

@@ -6,9 +6,9 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
+from partition_grader.chains import soft_start, starts
+from partition_grader.chains.hard import HardModel, ladder
 from partition_grader.spec import Args, HardCase
-from partition_grader.specs._chains import soft_start, starts
-from partition_grader.specs._hard_chains import HardModel, ladder
 from partition_grader.strategies import bits
 from partition_lab.engine.calls import Rows
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 import partition_reference as ref
+from partition_grader.chains.hard import check_certain
 from partition_grader.spec import Args, HardCase
-from partition_grader.specs._hard_chains import check_certain
 from partition_grader.specs.l06._cases import certain
 
 UNIT = 45

@@ -3,8 +3,7 @@
 import numpy as np
 
 from partition_grader.bounds import interval
-from partition_grader.laws import binary_samples
-from partition_grader.specs._chains import (
+from partition_grader.chains import (
     GRADIENT,
     after,
     gradient_law,
@@ -12,6 +11,7 @@ from partition_grader.specs._chains import (
     sml_law,
     widened,
 )
+from partition_grader.laws import binary_samples
 from partition_lab.engine.calls import Array, Rows
 from partition_lab.engine.cases import Check
 from partition_lab.engine.probes import Link, Value

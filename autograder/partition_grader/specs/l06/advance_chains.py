@@ -4,10 +4,10 @@ from typing import Any
 from hypothesis import strategies as st
 
 import partition_reference as ref
+from partition_grader.chains import after, or_certain, point_law, soft_start, starts
+from partition_grader.chains.hard import DENSE, HARD, ladder, square
 from partition_grader.laws import binary_samples
 from partition_grader.spec import Aspect, Exercise, HardCase, Inputs
-from partition_grader.specs._chains import after, or_certain, point_law, soft_start, starts
-from partition_grader.specs._hard_chains import DENSE, HARD, ladder, square
 from partition_grader.specs._wrong_phases import Sml, built_on, count_mistakes
 from partition_grader.specs._wrong_steps import all_step_mistakes
 

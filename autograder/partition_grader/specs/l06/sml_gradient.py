@@ -1,10 +1,10 @@
 from functools import partial
 
 import partition_reference as ref
+from partition_grader.chains import GRADIENT, LINK, or_certain, sml_law
+from partition_grader.chains.hard import DENSE, HARD, balanced, square
 from partition_grader.laws import INDEPENDENCE
 from partition_grader.spec import Aspect, Exercise, Inputs, Mistake
-from partition_grader.specs._chains import GRADIENT, LINK, or_certain, sml_law
-from partition_grader.specs._hard_chains import DENSE, HARD, balanced, square
 from partition_grader.specs._wrong_phases import FLIPPED, gradient_mistakes
 from partition_grader.specs.l06._cases import certain, drawn, fewer, soft, with_data
 from partition_grader.specs.l06._wrong_chains import chain_mistakes

@@ -1,7 +1,7 @@
 import partition_reference as ref
+from partition_grader.chains import or_certain
+from partition_grader.chains.hard import DENSE, HARD, square
 from partition_grader.spec import Aspect, Exercise, Inputs
-from partition_grader.specs._chains import or_certain
-from partition_grader.specs._hard_chains import DENSE, HARD, square
 from partition_grader.specs.l06._cases import drawn, fewer, soft, with_data
 from partition_grader.specs.l06._certain_training import CERTAIN
 from partition_grader.specs.l06._training_laws import training_law

@@ -5,9 +5,9 @@ import numpy as np
 from numpy.random import Generator
 
 import partition_reference as ref
+from partition_grader.chains import GRADIENT, LINK, sml_law, soft_start
+from partition_grader.chains.hard import DENSE, HARD, HardModel
 from partition_grader.spec import Args, Aspect, Exercise, HardCase, Inputs, Mistake
-from partition_grader.specs._chains import GRADIENT, LINK, sml_law, soft_start
-from partition_grader.specs._hard_chains import DENSE, HARD, HardModel
 from partition_grader.specs._wrong_phases import FLIPPED, Sml, count_mistakes
 from partition_grader.specs.l06._cases import with_data
 from partition_grader.specs.l06._two_layers import Field

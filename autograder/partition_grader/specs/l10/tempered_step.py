@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 import partition_reference as ref
+from partition_grader.chains import HARD, after, point_law, soft_start, starts
 from partition_grader.laws import INDEPENDENCE, binary_samples
 from partition_grader.spec import Args, Aspect, Exercise, Inputs, Mistake
-from partition_grader.specs._chains import HARD, after, point_law, soft_start, starts
 from partition_grader.specs._wrong_steps import Step, step_mistakes
 from partition_grader.specs.l10._paths import WRONG_PATHS, Path
 from partition_grader.specs.l10._wrong_moves import MISTAKES

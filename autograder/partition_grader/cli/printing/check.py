@@ -1,0 +1,47 @@
+"""What `partition-lab check` prints."""
+
+import json
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from partition_grader.lessons.catalog import lesson_of
+from partition_grader.study.checking import Checked
+from partition_lab.engine.feedback import MARKS, render
+
+
+def as_json(results: Sequence[Checked]) -> str:
+    exercises = [
+        {
+            "name": verdict.name,
+            "lesson": lesson_of(verdict.name).name,
+            "status": verdict.status,
+            "score": verdict.score,
+            "max_score": verdict.max_score,
+            "hint": verdict.hint,
+        }
+        for result in results
+        for verdict in result.verdicts
+    ]
+    return json.dumps({"exercises": exercises}, indent=1)
+
+
+def show(results: Sequence[Checked]) -> None:
+    table = Table("file", "exercises", "passed", "points", box=box.SIMPLE_HEAD)
+    for result in results:
+        verdicts = result.verdicts
+        if len(results) == 1 or any(v.status != "unanswered" for v in verdicts):
+            print(*(render(verdict, "full tests") for verdict in verdicts), "", sep="\n\n", end="")
+        table.add_row(
+            Text(result.work.path.name),
+            " ".join(MARKS[verdict.status] for verdict in verdicts),
+            f"{sum(v.status == 'passed' for v in verdicts)} / {len(verdicts)}",
+            f"{sum(v.score for v in verdicts):g} / {sum(v.max_score for v in verdicts):g}",
+            *(["{} / {}".format(*result.quiz)] if result.quiz else []),
+        )
+    if any(result.quiz for result in results):
+        table.columns[-1].header = "quiz"
+    Console().print(table)

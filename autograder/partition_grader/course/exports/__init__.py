@@ -1,0 +1,1 @@
+"""What leaves a course: handouts, grade sheets, feedback and the report."""

@@ -1,0 +1,26 @@
+"""Write the report: one HTML file, with no script and nothing to fetch."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from partition_grader.course.config import Course
+from partition_grader.course.exports.report_summary import summarize
+from partition_grader.errors import UserError
+from partition_grader.output import drafted
+from partition_grader.pages.rendering import render
+
+
+def write_report(course: Course, lessons: Sequence[str], output: Path) -> None:
+    """The last lesson comes first: it is the one to teach again tomorrow."""
+    summaries = [s for lesson in reversed(lessons) if (s := summarize(course, lesson)).handed_in]
+    if not summaries:
+        raise UserError("Nothing has been handed in, so there is nothing to report.")
+    page = render(
+        "report.html",
+        course=course.course_id or course.root.name,
+        summaries=summaries,
+        now=datetime.now(),
+    )
+    with drafted(output) as draft:
+        draft.write_text(page, encoding="utf-8", errors="replace")

@@ -1,0 +1,1 @@
+"""Grade a class, record the results, and say what each final grade is."""

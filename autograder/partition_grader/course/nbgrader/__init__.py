@@ -1,0 +1,1 @@
+"""All that touches nbgrader's classes and its gradebook."""

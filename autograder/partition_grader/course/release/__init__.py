@@ -1,0 +1,1 @@
+"""Set a course up, and release its lessons."""

@@ -1,0 +1,64 @@
+"""What grading found in one submission."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Status = Literal["passed", "failed", "unanswered", "attention", "manual"]
+
+
+@dataclass
+class Item:
+    name: str
+    kind: Literal["exercise", "question"]
+    status: Status
+    """A written answer that was given is "manual". Its mark is in the gradebook, not here."""
+    score: float
+    max_score: float
+    cell: str = ""  # the grade_id that its score is kept under
+    aspects: dict[str, bool] = field(default_factory=dict)
+    cause: str | None = None
+    hint: str | None = None
+    feedback: str = ""  # for the student: plain text for an exercise, our Markdown for a question
+    digest: str = ""  # of a written answer, to tell when a manual mark was for another text
+
+
+@dataclass
+class Result:
+    graded: bool
+    """False for work that could not be graded at all. It has no score, not a score of zero."""
+    items: list[Item] = field(default_factory=list)
+    attention: list[str] = field(default_factory=list)
+    held: list[str] = field(default_factory=list)
+    """The cells whose scores cannot be trusted until the instructor has marked them."""
+    typed_id: str | None = None
+    notebook: str | None = None  # the file that was graded, relative to the submission's folder
+    id_flags: list[str] = field(default_factory=list)
+    """Those of `attention` that come from the roster or from others' ids. Each run renews them."""
+    missing: list[str] = field(default_factory=list)  # packages that its answers need
+    outdated: dict[str, float] = field(default_factory=dict)
+    """The manual marks, by cell, that were given to an earlier answer."""
+    fingerprint: str = ""  # of what was graded and by what; empty if it should be tried again
+
+    @property
+    def hold(self) -> bool:
+        return not self.graded or bool(self.held)
+
+    @property
+    def score(self) -> float:
+        return sum(item.score for item in self.items)
+
+    @property
+    def max_score(self) -> float:
+        return sum(item.max_score for item in self.items)
+
+
+def awaits_mark(grade: Any, cell: str, result: Result | None) -> bool:
+    """Whether a row of the gradebook's grades waits for the instructor.
+
+    Formgrader clears `needs_manual_grade` with each mark, but nbgrader's API does not. So beside a
+    manual score, the flag counts only if a regrade raised it for that very score.
+    """
+    if grade.manual_score is None:
+        return bool(grade.auto_score is None or grade.needs_manual_grade)
+    outdated = result is not None and result.outdated.get(cell) == grade.manual_score
+    return bool(outdated and grade.needs_manual_grade)

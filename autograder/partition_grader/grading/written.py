@@ -1,0 +1,93 @@
+"""Find a submission's written answers, which the instructor marks."""
+
+import hashlib
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+from partition_grader.grading.program import answer_names, binds
+from partition_grader.grading.results import Item, Result
+from partition_grader.grading.scheme import Scheme, Task
+from partition_grader.notebooks.metadata import Notebook, grade_id, nbgrader_metadata
+from partition_grader.notebooks.quiz_cells import written_answer
+from partition_grader.questions import Key
+
+_LEAST_WORDS = 6  # fewer make a heading or a name
+_GENERATED_ID = re.compile(r"[0-9a-f]{12}")  # of a lesson's prose, in any release
+_PICTURE = re.compile(r"""[("'](?:attachment:|data:image/)""")
+
+
+def is_written(task: Task) -> bool:
+    return task.graded is None or (
+        isinstance(task.graded, Key) and task.graded.form.kind == "written"
+    )
+
+
+def written_text(notebook: Notebook, scheme: Scheme, task: Task) -> str:
+    """What the student wrote for a task that is marked by hand."""
+    if task.graded is None:
+        return "\n\n".join(c["source"] for c in notebook["cells"] if grade_id(c) == task.cell)
+    # The lesson's own text is no answer, wherever it has been moved to.
+    marks = (f"`{task.name}`", f'"{task.name}"')
+    cells = [
+        {**cell, "metadata": {"nbgrader": nbgrader_metadata(cell)}}
+        for cell in notebook["cells"]
+        if cell["source"].strip() not in scheme.texts or any(m in cell["source"] for m in marks)
+    ]
+    return written_answer(cells, task.name) or _written_nearby(notebook, scheme, marks)
+
+
+def _written_nearby(notebook: Notebook, scheme: Scheme, marks: tuple[str, str]) -> str:
+    """An answer typed into the question or its check, or in new text right after them."""
+    lines, near = [], False
+    for cell in notebook["cells"]:
+        source = cell["source"]
+        is_new_text = cell["cell_type"] != "code" and source.strip() not in scheme.texts
+        near = any(mark in source for mark in marks) or (near and is_new_text)
+        if near:
+            lines += [x for x in source.splitlines() if not any(mark in x for mark in marks)]
+    return "\n".join(line for line in lines if line.strip() and line.strip() not in scheme.lines)
+
+
+def written_item(task: Task, text: str) -> Item:
+    item = Item(task.name, "question", "unanswered", 0.0, task.points, task.cell)
+    if not text and task.graded:
+        return replace(item, feedback="No answer was given.")
+    digest = hashlib.sha256(text.encode()).hexdigest()[:16]
+    return replace(item, status="manual", feedback="Your instructor marks this.", digest=digest)
+
+
+def note_doubts(notebook: Notebook, scheme: Scheme, result: Result) -> None:
+    """Tell the instructor of answers that formgrader cannot show, or that may stand elsewhere."""
+    tasks = [task for task in scheme.tasks if is_written(task) and task.points]
+    texts = {task.cell: written_text(notebook, scheme, task) for task in tasks}
+    for cell in (cell for cell, text in texts.items() if _PICTURE.search(text)):
+        result.attention.append(f"{cell} holds a picture. Open the submitted notebook to see it.")
+    blank = [i.cell for i in result.items if i.cell in texts and i.status == "unanswered"]
+    if blank and _has_other_prose(notebook, scheme, texts.values()):
+        reason = f"Nothing stands under {', '.join(blank)}, but text was added elsewhere."
+        hold(result, blank, reason)
+
+
+def hold(result: Result, cells: Collection[str], reason: str) -> None:
+    """Leave written answers to the instructor, where finding none proves nothing."""
+    for item in result.items:
+        if item.cell in cells:
+            item.status, item.feedback = "attention", reason
+            result.held.append(item.cell)
+    if cells:
+        result.attention.append(reason)
+
+
+def _has_other_prose(notebook: Notebook, scheme: Scheme, answers: Collection[str]) -> bool:
+    names = answer_names(scheme).values()
+    for cell in notebook["cells"]:
+        source = cell["source"]
+        if cell["cell_type"] == "code" or _GENERATED_ID.fullmatch(cell.get("id", "")):
+            continue
+        new = (line for line in map(str.strip, source.splitlines()) if line not in scheme.lines)
+        prose = " ".join(line for line in new if not any(line in text for text in answers))
+        words = re.sub(r"<[^<>]*>", " ", prose).split()  # Colab's badge is only tags
+        if len(words) >= _LEAST_WORDS and not any(binds(source, name) for name in names):
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""The lessons that we ship, and the notebook cells that an exercise or a question becomes."""

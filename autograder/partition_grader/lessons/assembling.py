@@ -1,0 +1,78 @@
+"""A lesson's notebooks: the instructor's source, and the student's copy."""
+
+import copy
+import hashlib
+
+import jupytext
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from partition_grader.lessons.catalog import Lesson
+from partition_grader.lessons.cells import (
+    exercise_cells,
+    id_cells,
+    question_cells,
+    released_source,
+)
+
+FORMAT = 1
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+FIND_HELPER = """\
+try:
+    import partition_lab
+except ModuleNotFoundError:  # This notebook is on its own, as on Colab: unpack its helper.
+    import glob, importlib.util, sys, zipfile
+
+    if "google.colab" in sys.modules and not glob.glob("LESSON*.zip"):
+        print("Choose LESSON.zip, the file that this notebook came in.")
+        importlib.import_module("google.colab.files").upload()
+    for bundle in map(zipfile.ZipFile, glob.glob("LESSON*.zip")):
+        bundle.extractall(members=[n for n in bundle.namelist() if n.startswith("partition_lab/")])
+    importlib.invalidate_caches()
+    if not importlib.util.find_spec("partition_lab"):
+        sys.exit("Put LESSON.zip or its partition_lab folder beside this notebook, and run again.")
+
+"""
+
+
+def source_notebook(lesson: Lesson) -> NotebookNode:
+    """The lesson with its solutions, keys and hidden tests, as nbgrader's `source/` holds it."""
+    keys = {name: lesson.key(name) for name in lesson.questions}
+    cells: list[NotebookNode] = []
+    for cell in jupytext.reads(lesson.text, "py:percent").cells:
+        marker = cell.metadata
+        if name := marker.get("exercise"):
+            cells += exercise_cells(name, cell.source, lesson.exercise(name).points)
+        elif name := marker.get("question"):
+            cells += question_cells(keys[name])
+        elif "demo" in marker:
+            source = f"%%demo {marker['demo']}".rstrip() + "\n" + cell.source
+            cells.append(new_code_cell(source, id=_id(source), metadata={"tags": ["demo"]}))
+        elif cell.cell_type == "markdown":
+            cells.append(new_markdown_cell(cell.source, id=_id(cell.source)))
+        elif any(earlier.cell_type == "code" for earlier in cells):
+            raise ValueError(f"{lesson.name}: only the first code cell may lack a marker")
+        else:
+            source = FIND_HELPER.replace("LESSON", lesson.name) + cell.source
+            cells.append(new_code_cell(source, id="setup"))
+            cells += id_cells() if any(key.form.variants for key in keys.values()) else []
+    ours = {"lesson": lesson.name, "format": FORMAT}
+    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}, "partition_lab": ours}
+    return new_notebook(cells=cells, metadata=metadata)
+
+
+def student_notebook(source: NotebookNode) -> NotebookNode:
+    notebook = copy.deepcopy(source)
+    for cell in notebook.cells:
+        cell.source = released_source(cell)
+    return notebook
+
+
+def as_text(notebook: NotebookNode) -> str:
+    return str(nbformat.writes(notebook)) + "\n"
+
+
+def _id(source: str) -> str:
+    return hashlib.sha256(source.encode()).hexdigest()[:12]

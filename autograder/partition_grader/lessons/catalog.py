@@ -1,0 +1,84 @@
+"""The lessons that ship with Partition Lab. A spec is imported only when it is asked for."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from partition_grader.errors import UserError
+
+if TYPE_CHECKING:
+    from partition_grader.questions import Key
+    from partition_grader.spec import Exercise
+
+PACKAGE = Path(__file__).parents[1]
+CHECKOUT = PACKAGE.parent.parent
+SOLUTIONS = PACKAGE / "solutions" if (PACKAGE / "solutions").is_dir() else CHECKOUT / "solutions"
+
+
+@dataclass(frozen=True)
+class Lesson:
+    path: Path
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @cached_property
+    def text(self) -> str:
+        return self.path.read_text(encoding="utf-8")
+
+    @property
+    def title(self) -> str:
+        return str(re.findall(r"^# # (?:\d+\. )?(.+)$", self.text, re.MULTILINE)[0])
+
+    @property
+    def exercises(self) -> list[str]:
+        return re.findall(r'^# %% exercise="(\w+)"', self.text, re.MULTILINE)
+
+    @property
+    def questions(self) -> list[str]:
+        return re.findall(r'^# %% question="(\w+)"', self.text, re.MULTILINE)
+
+    @property
+    def specs(self) -> Path:
+        return PACKAGE / "specs" / f"l{self.name[:2]}"
+
+    def exercise(self, name: str) -> Exercise:
+        spec: Exercise = import_module(f"partition_grader.specs.{self.specs.name}.{name}").SPEC
+        return spec
+
+    def key(self, name: str) -> Key:
+        from partition_grader.questions import freeze_key
+
+        questions = import_module(f"partition_grader.specs.{self.specs.name}.quiz").QUESTIONS
+        return freeze_key({question.name: question for question in questions}[name])
+
+
+@cache
+def lessons() -> list[Lesson]:
+    return [Lesson(path) for path in sorted(SOLUTIONS.glob("[0-9][0-9]_*.py"))]
+
+
+def find_lesson(name: str) -> Lesson:
+    """A lesson by its name, its file or its number: "05_contrastive_divergence", "05" or "5"."""
+    wanted = Path(name).stem.lower()
+    for lesson in lessons():
+        if wanted == lesson.name or wanted.zfill(2) == lesson.name[:2]:
+            return lesson
+    known = ", ".join(lesson.name for lesson in lessons())
+    raise UserError(f'There is no lesson called "{name}". The lessons are: {known}.')
+
+
+def lesson_of(name: str) -> Lesson:
+    """The lesson that holds an exercise or a question."""
+    homes = {item: lesson for lesson in lessons() for item in lesson.exercises + lesson.questions}
+    if name not in homes:
+        from partition_lab.tiers import unknown
+
+        raise UserError(unknown(name, list(homes)))
+    return homes[name]

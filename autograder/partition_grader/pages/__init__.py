@@ -1,0 +1,1 @@
+"""HTML pages, made from plain data. They load nothing from the network."""
