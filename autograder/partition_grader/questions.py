@@ -83,6 +83,7 @@ class Key:
     slips: Sequence[Sequence[str]] = ()  # name and why
     numbers: Sequence[Mapping[str, Any]] = ()  # for each variant
     values: Sequence[Sequence[float]] = ()  # for each variant: the answer, then each slip's value
+    accepted: Sequence[Sequence[Any]] = ()  # other answers that count, each given for every variant
 
     @property
     def right_letters(self) -> str:

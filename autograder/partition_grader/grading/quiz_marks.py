@@ -8,6 +8,8 @@ from partition_lab.engine.calls import Reply
 from partition_lab.engine.feedback import MARKS
 from partition_lab.engine.forms import Unclear, is_blank, read_letters, read_number
 
+_ACCEPTED = "Your instructor accepts this answer too."
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -31,6 +33,8 @@ def mark(key: Key, reply: Reply, variant: int = 0) -> Mark:
     options = dict(zip(key.form.letters, key.options, strict=True))
     if chosen == key.right_letters:
         return Mark("passed", "\n\n".join(f"**{x}.** {options[x].why}" for x in chosen))
+    if any(chosen == other[0] for other in key.accepted):
+        return Mark("passed", _ACCEPTED)
     wrong = [letter for letter in chosen if not options[letter].right]
     if not wrong:
         return Mark("failed", "What you chose is true, but it is not all.", "left out an option")
@@ -52,6 +56,8 @@ def _mark_number(key: Key, value: float, variant: int) -> Mark:
     numbers, (right, *slipped) = key.numbers[variant], key.values[variant]
     if is_close(value, right, key.rtol):
         return Mark("passed", fill(key.why, numbers))
+    if any(is_close(value, other[variant], key.rtol) for other in key.accepted):
+        return Mark("passed", _ACCEPTED)
     for (name, why), slip in zip(key.slips, slipped, strict=True):
         if is_close(value, slip, key.rtol):
             return Mark("failed", fill(why, numbers), name)
