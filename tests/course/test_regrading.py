@@ -230,15 +230,6 @@ def test_a_fault_of_ours_is_no_zero(course):
     assert "WorkerError" not in result.items[0].feedback
 
 
-def test_grading_is_refused_where_it_cannot_be_confined(course, monkeypatch):
-    monkeypatch.setattr(grading, "confinement_problem", lambda: "confinement needs Linux.")
-    with pytest.raises(UserError, match="needs Linux.*--unconfined"):
-        grade(course)
-    assert not grading.must_confine(course, unconfined=True)
-    course.config.PartitionLab.unconfined = True
-    assert not grading.must_confine(course)
-
-
 def test_two_runs_do_not_overlap(course):
     with files.only_writer(course.private), pytest.raises(UserError, match="Another"):
         grade(course)

@@ -20,7 +20,8 @@ from partition_grader.course.config import Course
 from partition_grader.course.grades import result_files
 from partition_grader.course.grades.final import standings
 from partition_grader.course.grades.recording import record, renew_id_flags
-from partition_grader.course.grades.run import is_due, make_job, must_confine, private
+from partition_grader.course.grades.route import choose_route
+from partition_grader.course.grades.run import is_due, make_job
 from partition_grader.course.nbgrader.gradebook import LessonBook, open_gradebook
 from partition_grader.course.nbgrader.preprocessors import adapted, save_scheme
 from partition_grader.course.submissions.roster import read_roster
@@ -28,7 +29,7 @@ from partition_grader.errors import UserError
 from partition_grader.grading.pool import grade_job
 from partition_grader.grading.scheme import Scheme
 from partition_grader.terminal import printable
-from partition_grader.worker import Launcher
+from partition_grader.worker import Launcher, Route
 
 
 class Release(NotebookExporter):
@@ -67,7 +68,7 @@ class Grade(NotebookExporter):
         self.found = {lesson: result_files.read_all(self.course, lesson) for lesson in self.schemes}
         if self.schemes:
             try:  # now, before nbgrader removes any earlier result
-                self.confined = must_confine(self.course)
+                self.route = choose_route(self.course)
                 self.roster = read_roster(self.course.roster)
             except UserError as error:
                 self.log.error("%s", error)
@@ -111,7 +112,7 @@ class Grade(NotebookExporter):
             if lesson not in ours:
                 return bool(wanted(lesson, student))
             job = make_job(course, lesson, student)
-            due = app.force or is_due(course, job, self.schemes[lesson])
+            due = app.force or is_due(course, job, self.schemes[lesson], self.route)
             if not due:
                 self.log.info("Skipping unchanged work: %s", job.folder)
             return due and student not in course.excluded
@@ -126,7 +127,7 @@ class Grade(NotebookExporter):
 
     def _grade(self, lesson: str, student: str) -> None:
         course, scheme = self.course, self.schemes[lesson]
-        launcher = _launcher(self.confined, tuple(private(course)))
+        launcher = _launcher(self.route)
         graded = grade_job(make_job(course, lesson, student), scheme, launcher)
         with open_gradebook(course) as gradebook:
             book = LessonBook(gradebook, course, scheme)
@@ -184,8 +185,8 @@ def _course(app: Any) -> Course:
 
 
 @cache
-def _launcher(confined: bool, hidden: tuple[Path, ...]) -> Launcher:
+def _launcher(route: Route) -> Launcher:
     """One for the life of the process, since formgrader makes a new exporter for each click."""
-    launcher = Launcher(confined, hidden).__enter__()
+    launcher = route.launcher().__enter__()
     atexit.register(launcher.__exit__)
     return launcher

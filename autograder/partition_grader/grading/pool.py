@@ -10,7 +10,6 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from multiprocessing.connection import Connection
@@ -22,7 +21,7 @@ from partition_grader.grading.marked_copy import marked_copy
 from partition_grader.grading.results import Result
 from partition_grader.grading.scheme import Scheme
 from partition_grader.grading.submission import grade_folder, our_fault
-from partition_grader.worker import Launcher
+from partition_grader.worker import Launcher, Route
 
 # Each process has a core at most, and reuses freed arrays, which is quicker than fresh pages.
 _ENVIRONMENT = {
@@ -58,8 +57,8 @@ def grade_job(job: Job, scheme: Scheme, launcher: Launcher) -> Graded:
 
 
 class Pool:
-    def __init__(self, size: int, confined: bool, hidden: Sequence[Path]) -> None:
-        self._size, self._settings = size, (confined, hidden)
+    def __init__(self, size: int, route: Route) -> None:
+        self._size, self._route = size, route
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
         self._done: SimpleQueue[Graded] = SimpleQueue()
         self._threads: list[threading.Thread] = []
@@ -114,7 +113,7 @@ class Pool:
     def _process(self) -> Any:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs, *self._settings), daemon=True)
+        process = context.Process(target=_serve, args=(theirs, self._route), daemon=True)
         with theirs:
             process.start()
         self._processes.append(process)
@@ -134,11 +133,11 @@ def _lost(job: Job, detail: str) -> Graded:
     return Graded(job, result, marked_copy(None, scheme, result))
 
 
-def _serve(pipe: Connection, confined: bool, hidden: Sequence[Path]) -> None:
+def _serve(pipe: Connection, route: Route) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the command to handle
     signal.signal(signal.SIGTERM, _leave)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    with contextlib.suppress(EOFError, ConnectionError), Launcher(confined, hidden) as launcher:
+    with contextlib.suppress(EOFError, ConnectionError), route.launcher() as launcher:
         while True:
             job = pipe.recv()
             pipe.send(grade_job(job, _scheme(job.scheme), launcher))

@@ -11,6 +11,7 @@ from .hosts import WorkerError
 from .inside.confine import confinement_problem
 from .launcher import Launcher
 from .limits import Limits
+from .route import Route
 from .session import Session
 
-__all__ = ["Launcher", "Limits", "Session", "WorkerError", "confinement_problem"]
+__all__ = ["Launcher", "Limits", "Route", "Session", "WorkerError", "confinement_problem"]

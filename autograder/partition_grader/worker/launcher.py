@@ -13,6 +13,7 @@ import partition_lab
 
 from . import inside, scratch
 from .hosts import ForkHost, Host, SpawnHost, WorkerError
+from .inside import wire
 from .inside.confine import confinement_problem
 from .inside.folders import empty
 from .limits import Limits
@@ -53,6 +54,7 @@ class Launcher:
                 root = Path(stack.enter_context(made)).resolve()
                 self._scratch = root / "scratch"
                 self._scratch.mkdir(0o700)
+                wire.reset_progress(root / "progress")  # a spawned worker opens it at once
                 if self.user:
                     root.chmod(0o711)
                     scratch.hand_over(self._scratch, self.user)

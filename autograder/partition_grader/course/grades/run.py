@@ -1,22 +1,20 @@
 """What `partition-lab grade` does."""
 
-import importlib.machinery
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from pathlib import Path
 
 from partition_grader.course.config import Course
 from partition_grader.course.grades import result_files
+from partition_grader.course.grades.route import choose_route
 from partition_grader.course.submissions.misplaced import misplaced
 from partition_grader.course.submissions.roster import read_roster
-from partition_grader.errors import UserError
 from partition_grader.files import only_writer
 from partition_grader.grading.choosing import fingerprint
 from partition_grader.grading.pool import Job, Pool, cores
 from partition_grader.grading.results import Result
 from partition_grader.grading.scheme import Scheme
-from partition_grader.worker import confinement_problem
+from partition_grader.worker import Route
 
 
 @dataclass
@@ -36,7 +34,7 @@ def grade(
     unconfined: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Tally]:
-    confined = must_confine(course, unconfined)
+    route = choose_route(course, unconfined)
     roster = read_roster(course.roster)
     summaries = {lesson: Tally(lesson) for lesson in lessons}
     students = {lesson: _students(course, summaries[lesson]) for lesson in lessons}
@@ -45,10 +43,10 @@ def grade(
     for scheme in schemes.values():
         _ = scheme.tasks  # a damaged scheme stops the run, before it can spoil every result
 
-    with only_writer(course.private), Pool(jobs or cores(), confined, private(course)) as pool:
+    with only_writer(course.private), Pool(jobs or cores(), route) as pool:
         done = []
         for job in everything:
-            if force or is_due(course, job, schemes[job.lesson]):
+            if force or is_due(course, job, schemes[job.lesson], route):
                 pool.submit(job)
             else:
                 done.append(job)
@@ -83,30 +81,6 @@ def grade(
     return list(summaries.values())
 
 
-def must_confine(course: Course, unconfined: bool = False) -> bool:
-    if unconfined or course.config.PartitionLab.get("unconfined", False) is True:
-        return False
-    if problem := confinement_problem():
-        raise UserError(
-            f"Students' code cannot be confined here: {problem} It could read the solutions and "
-            "change grades, so nothing was graded. If you already grade inside a container, use "
-            "`partition-lab grade --unconfined`, or put `c.PartitionLab.unconfined = True` in "
-            "nbgrader_config.py."
-        )
-    return True
-
-
-def private(course: Course) -> list[Path]:
-    """What students' code must not read. A course may keep any of it outside its own folder."""
-    steps = ("source", "submitted", "autograded", "feedback")
-    places = [course.root / course.setting(f"{step}_directory", step) for step in steps]
-    places += [course.private, course.specs, course.root / course.config.Exchange.get("root", "")]
-    if course.db_url.startswith("sqlite"):
-        places.append(Path(course.db_url.partition(":///")[2]))
-    outside = {p.resolve() for p in places if not p.resolve().is_relative_to(course.root)}
-    return [course.root, *sorted(outside)]
-
-
 def make_job(course: Course, lesson: str, student: str) -> Job:
     return Job(lesson, student, course.folder("submitted", lesson, student), course.scheme(lesson))
 
@@ -120,25 +94,14 @@ def _students(course: Course, summary: Tally) -> list[str]:
     return [student for student in students if student not in summary.attention]
 
 
-def is_due(course: Course, job: Job, scheme: Scheme) -> bool:
+def is_due(course: Course, job: Job, scheme: Scheme, route: Route) -> bool:
     result = result_files.read(course, job.lesson, job.student)
     return (
         result is None
         or result.fingerprint != fingerprint(job.folder, scheme)
         or not course.notebook("autograded", job.lesson, job.student).exists()
-        or any(_is_installed(package) for package in result.missing)
+        or any(route.may_have(package) for package in result.missing)
     )
-
-
-def _is_installed(module: str) -> bool:
-    """Found with no import, because the name comes from a student."""
-    path = None
-    for part in module.split("."):
-        spec = importlib.machinery.PathFinder.find_spec(part, path)
-        if spec is None:
-            return False
-        path = list(spec.submodule_search_locations or ())
-    return True
 
 
 def _unsettled(found: dict[str, Result], awaiting: dict[str, set[str]]) -> dict[str, list[str]]:

@@ -32,7 +32,9 @@ def receive(read_into: Callable[[memoryview], int], limit: int | None = None) ->
 
 
 def reset_progress(path: Path) -> None:
-    path.write_bytes(PROGRESS.pack(-1, 0))
+    path.touch()
+    with path.open("r+b") as file:  # in place, since a worker may have it mapped
+        file.write(PROGRESS.pack(-1, 0))
 
 
 def read_progress(path: Path) -> tuple[int, float]:
