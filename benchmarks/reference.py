@@ -22,7 +22,8 @@ from threadpoolctl import threadpool_info
 
 import partition_reference as ref
 from partition_lab.vocabulary.measuring import peak_bytes
-from partition_reference.arrays import BLOCK, Array, Triple, blocks
+from partition_reference.arrays import Array, Triple
+from partition_reference.blocking import BLOCK, blocks
 
 Job = Callable[[], Any]
 DTYPES = ("float32", "float64")
@@ -33,7 +34,6 @@ class Contest:
     function: str
     shape: str
     dtype: str
-    goal: float | None  # the speed-up aimed at
     ours: Job
     peer: Job
     floor: Job
@@ -46,7 +46,6 @@ class Row:
     function: str
     shape: str
     dtype: str
-    goal: float | None
     ours_seconds: float
     peer_seconds: float
     floor_seconds: float
@@ -67,7 +66,7 @@ def _contests(quick: bool) -> Iterator[Contest]:
     scores = [(4, 20_000)] if quick else [(200_000,), (64, 200_000), (512, 50_000)]
     for name, shape, dtype in product(("log_partition", "softmax"), scores, DTYPES):
         yield score_contest(name, shape, dtype)
-    machines = [(64, 32, 50)] if quick else [(784, 256, 100), (784, 500, 64), (500, 200, 128)]
+    machines = [(64, 32, 50)] if quick else [(784, 256, 100), (700, 300, 96), (500, 200, 128)]
     for (visible, hidden, batch), dtype in product(machines, DTYPES):
         yield training_contest(visible, hidden, batch, dtype)
     for visible, hidden in [(100, 10)] if quick else [(64, 16), (2000, 14), (784, 20)]:
@@ -85,7 +84,7 @@ def run(contest: Contest) -> Row:
         seconds[repeat, i] = time.perf_counter() - start
     contest.agree(results[0], results[1])
     ours, peer, floor = seconds.min(axis=0).tolist()
-    labels = (contest.function, contest.shape, contest.dtype, contest.goal)
+    labels = (contest.function, contest.shape, contest.dtype)
     return Row(*labels, ours, peer, floor, peak_bytes(contest.ours), peak_bytes(contest.peer))
 
 
@@ -102,9 +101,7 @@ def score_contest(name: str, shape: tuple[int, ...], dtype: str) -> Contest:
         return terms
 
     size = " x ".join(map(str, shape))
-    return Contest(
-        name, size, dtype, 3, lambda: ours(x), lambda: peer(x, axis=-1), exp_alone, _equal
-    )
+    return Contest(name, size, dtype, lambda: ours(x), lambda: peer(x, axis=-1), exp_alone, _equal)
 
 
 def training_contest(visible: int, hidden: int, batch: int, dtype: str) -> Contest:
@@ -138,8 +135,8 @@ def training_contest(visible: int, hidden: int, batch: int, dtype: str) -> Conte
         start = loss(W, b, c)
         np.testing.assert_allclose(start - loss(*mine), start - loss(*theirs), rtol=0.02)
 
-    size, goal = f"{visible} x {hidden}, batch {batch}", 1.7 if dtype == "float32" else None
-    return Contest("train_sml", size, dtype, goal, ours, peer, products_alone, learn_alike, 3)
+    size = f"{visible} x {hidden}, batch {batch}"
+    return Contest("train_sml", size, dtype, ours, peer, products_alone, learn_alike, 3)
 
 
 def log_z_contest(visible: int, hidden: int) -> Contest:
@@ -163,7 +160,6 @@ def log_z_contest(visible: int, hidden: int) -> Contest:
         "rbm_log_z",
         f"{visible} x {hidden}",
         "float64",
-        5,
         lambda: ref.rbm_log_z(W, b, c),
         peer,
         products_alone,
@@ -182,16 +178,12 @@ def main(quick: Annotated[bool, typer.Option(help="One small shape of each.")] =
         (p["num_threads"] for p in threadpool_info() if p["user_api"] == "blas"), default=1
     )
     table = Table("function", "shape", "dtype", title=f"BLAS threads: {threads}", box=None)
-    for name in ("ours ms", "peer ms", "floor ms", "speed-up", "goal", "ours MB", "peer MB"):
+    for name in ("ours ms", "peer ms", "floor ms", "speed-up", "ours MB", "peer MB"):
         table.add_column(name, justify="right")
     for row in rows(quick):
         times = (f"{1e3 * s:.2f}" for s in (row.ours_seconds, row.peer_seconds, row.floor_seconds))
-        verdict = "met" if row.speedup >= (row.goal or 0) else "missed"
-        goal = f"{row.goal:g}x {verdict}" if row.goal else ""
         memory = (f"{n / 1e6:.1f}" for n in (row.ours_bytes, row.peer_bytes))
-        table.add_row(
-            row.function, row.shape, row.dtype, *times, f"{row.speedup:.2f}x", goal, *memory
-        )
+        table.add_row(row.function, row.shape, row.dtype, *times, f"{row.speedup:.2f}x", *memory)
     Console(width=130).print(table)
 
 

@@ -49,17 +49,3 @@ def ais(
         if new < 1:  # no weight is taken after the last move
             v = tempered_step(v, W, b, c, b0, new, rng)
     return estimate_log_z(log_w, base_log_z(b0, len(c))), log_w
-
-
-def torus_as_rbm(size: int, coupling: float) -> tuple[Triple, float]:
-    """The Ising torus as ((W, b, c), offset), where its log Z is the RBM's plus the offset.
-
-    The black squares of a chessboard are the visible units, and a spin is 2 * unit - 1.
-    """
-    if size < 2 or size % 2:
-        raise ValueError(f"a chessboard fits a torus of even size only, not {size}")
-    sites = np.arange(size**2).reshape(size, size)
-    bonds = sum(np.eye(size**2)[np.roll(sites, 1, axis).ravel()] for axis in (0, 1))
-    black = np.indices((size, size)).sum(axis=0).ravel() % 2 == 0
-    W = 4 * coupling * np.add(bonds, np.transpose(bonds))[black][:, ~black]
-    return (W, -W.sum(axis=1) / 2, -W.sum(axis=0) / 2), float(W.sum() / 4)

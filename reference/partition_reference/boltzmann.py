@@ -15,9 +15,22 @@ def boltzmann_log_p_tilde(s: Array, W: Array, b: Array) -> Array:
     return ((s @ W) * s).sum(axis=-1) / 2 + s @ b
 
 
+def boltzmann_energy(s: Array, W: Array, b: Array) -> Array:
+    """E(s) = -sWs/2 - b.s: (rows, units) -> (rows,)."""
+    return -boltzmann_log_p_tilde(s, W, b)
+
+
 def boltzmann_log_z(W: Array, b: Array) -> float:
     """log Z, by enumeration."""
     return float(log_partition(boltzmann_log_p_tilde(all_states(len(b)), W, b)))
+
+
+def clamped_means(v: Array, W: Array, b: Array) -> tuple[Array, Array]:
+    """The means of s_i s_j and of s_i, given that the first len(v) units equal v."""
+    hidden = all_states(len(b) - len(v))
+    s = np.hstack([np.tile(v, (len(hidden), 1)), hidden])
+    p = softmax(boltzmann_log_p_tilde(s, W, b))
+    return (s.T * p) @ s, p @ s
 
 
 def boltzmann_gradient(data: Array, W: Array, b: Array) -> tuple[Array, Array]:
@@ -31,6 +44,17 @@ def boltzmann_gradient(data: Array, W: Array, b: Array) -> tuple[Array, Array]:
     dW = (s.T * (clamped - free)) @ s
     np.fill_diagonal(dW, 0)
     return (dW + dW.T) / 2, (clamped - free) @ s  # symmetric to the last bit, as W must stay
+
+
+def chain_gradient(ends: Array, w: Array) -> Array:
+    """The gradient of the mean log-likelihood of the two ends of a chain of +-1 units.
+
+    Weight w[i] joins units i and i + 1. The products across the links are independent, with means
+    tanh(w), so p(ends) = (1 + first * last * prod(tanh(w))) / 4.
+    """
+    t, agreement = np.tanh(w), ends[:, 0] * ends[:, 1]
+    others = np.where(np.eye(len(w), dtype=bool), 1, t).prod(axis=1)
+    return others / np.cosh(w) ** 2 * np.mean(agreement / (1 + agreement * t.prod()))
 
 
 def boltzmann_gibbs_sweep(s: Array, W: Array, b: Array, rng: np.random.Generator) -> Array:

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from .arrays import Triple
+
 CRITICAL_COUPLING = float(np.log(1 + np.sqrt(2)) / 2)
 
 
@@ -32,3 +34,17 @@ def ising_log_z(size: int, coupling: float) -> float:
     with np.errstate(divide="ignore"):  # the even products cancel as K goes to 0
         even = log_products(np.s_[::2], np.sign(tanh - sech))  # gamma_0 < 0 below criticality
     return float(size**2 * (np.log(2) / 2 + log_cosh) + np.logaddexp(odd, even) - np.log(2))
+
+
+def torus_as_rbm(size: int, coupling: float) -> tuple[Triple, float]:
+    """The Ising torus as ((W, b, c), offset), where its log Z is the RBM's plus the offset.
+
+    The black squares of a chessboard are the visible units, and a spin is 2 * unit - 1.
+    """
+    if size < 2 or size % 2:
+        raise ValueError(f"a chessboard fits a torus of even size only, not {size}")
+    sites = np.arange(size**2).reshape(size, size)
+    bonds = sum(np.eye(size**2)[np.roll(sites, 1, axis).ravel()] for axis in (0, 1))
+    black = np.indices((size, size)).sum(axis=0).ravel() % 2 == 0
+    W = 4 * coupling * np.add(bonds, np.transpose(bonds))[black][:, ~black]
+    return (W, -W.sum(axis=1) / 2, -W.sum(axis=0) / 2), float(W.sum() / 4)

@@ -1,10 +1,8 @@
-"""Markov chains on a few states, and the Gibbs chains of an RBM."""
+"""A Markov chain on a few states, and how fast it forgets where it started."""
 
 import numpy as np
-from numpy.random import Generator
 
-from .arrays import Array, Triple
-from .rbm import gibbs_step, rbm_statistics
+from .arrays import Array
 
 
 def law_after(p: Array, T: Array, k: int) -> Array:
@@ -12,13 +10,9 @@ def law_after(p: Array, T: Array, k: int) -> Array:
     return np.asarray(p @ np.linalg.matrix_power(T, k))
 
 
-def advance_chains(chains: Array, W: Array, b: Array, c: Array, k: int, rng: Generator) -> Array:
-    """The visible states after k Gibbs steps: one chain a row."""
-    for _ in range(k):
-        chains = gibbs_step(chains, W, b, c, rng)
-    return chains
-
-
-def phase_statistics(v: Array, W: Array, c: Array) -> Triple:
-    """One phase of an RBM's gradient: `rbm_statistics`, under the name of its exercise."""
-    return rbm_statistics(v, W, c)
+def distance_to_equilibrium(start: Array, T: Array, p: Array, n_steps: int) -> Array:
+    """The total variation distance from p after 0, 1, ..., n_steps steps: (n_steps + 1,)."""
+    laws = [start]
+    for _ in range(n_steps):
+        laws.append(laws[-1] @ T)
+    return np.abs(np.array(laws) - p).sum(axis=1) / 2

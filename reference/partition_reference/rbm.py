@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import BLOCK, Array, Triple
+from .arrays import Array, Triple
+from .blocking import BLOCK
 from .scores import log_partition, sigmoid, softmax, softplus
 from .states import all_states, bernoulli, state_blocks
 
@@ -28,6 +29,15 @@ def gibbs_step(v: Array, W: Array, b: Array, c: Array, rng: np.random.Generator)
     return bernoulli(visible_probabilities(h, W, b), rng)
 
 
+def advance_chains(
+    chains: Array, W: Array, b: Array, c: Array, k: int, rng: np.random.Generator
+) -> Array:
+    """The visible states after k Gibbs steps: one chain a row."""
+    for _ in range(k):
+        chains = gibbs_step(chains, W, b, c, rng)
+    return chains
+
+
 def free_energy(v: Array, W: Array, b: Array, c: Array) -> Array:
     """F(v) = -log sum_h exp(-E(v, h)): (rows,)."""
     return -(v @ b) - softplus(v @ W + c).sum(axis=-1)
@@ -44,6 +54,11 @@ def weighted_statistics(v: Array, weights: Array, W: Array, c: Array) -> Triple:
 def rbm_statistics(v: Array, W: Array, c: Array) -> Triple:
     """The means of (v_i h_j, v_i, h_j) over the rows of v, with h at its mean given v."""
     return weighted_statistics(v, np.full(len(v), 1 / len(v)), W, c)
+
+
+def phase_statistics(v: Array, W: Array, c: Array) -> Triple:
+    """One phase of an RBM's gradient: `rbm_statistics`, under the name of its exercise."""
+    return rbm_statistics(v, W, c)
 
 
 def rbm_log_z(W: Array, b: Array, c: Array) -> float:
@@ -87,6 +102,12 @@ def phase_difference(positive: Triple, negative: Triple) -> Triple:
 def rbm_visible_law(W: Array, b: Array, c: Array) -> Array:
     """p(v) for each row of `all_states(visible)`."""
     return softmax(-free_energy(all_states(len(b)), W, b, c))
+
+
+def fantasy_particles(W: Array, b: Array, c: Array, n: int, rng: np.random.Generator) -> Array:
+    """n independent, exact draws from an RBM's p(v), by listing its states: (n, visible)."""
+    p = rbm_visible_law(W, b, c)
+    return all_states(len(b))[rng.choice(len(p), size=n, p=p)]
 
 
 def gibbs_transition(W: Array, b: Array, c: Array) -> Array:

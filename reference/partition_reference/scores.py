@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import BLOCK, Array, blocks, floats
+from .arrays import Array, floats
+from .blocking import BLOCK, as_rows, blocks, combined_over_blocks
 
 
 def normalize(scores: ArrayLike) -> Array:
@@ -13,37 +14,47 @@ def normalize(scores: ArrayLike) -> Array:
     return scores / scores.sum()
 
 
+def integrate_z(x: Array, p_tilde: Array) -> float:
+    """The trapezoid rule for Z, from the values p_tilde (n,) at the increasing points x (n,)."""
+    return float(np.diff(x) @ (p_tilde[:-1] + p_tilde[1:]) / 2)
+
+
+@combined_over_blocks
 @np.errstate(over="ignore", divide="ignore")  # infinities give the right limits
-def log_partition(log_scores: ArrayLike) -> Array:
+def log_partition(log_scores: Array) -> Array:
     """log Z = log sum exp(log_scores), over the last axis: (..., n) -> (...).
 
     Each row is shifted by its maximum, so its largest term is 1 and none can overflow.
     """
-    x, shape = _as_rows(log_scores)
-    log_z = np.empty(len(x), x.dtype)
-    for rows in blocks(len(x), BLOCK // shape[-1]):
-        top = x[rows].max(axis=1)
-        top[np.isinf(top)] = 0
-        z = sum(_sum_exp(x[rows, part] - top[:, None]) for part in blocks(shape[-1], BLOCK))
-        log_z[rows] = top + np.log(z)
-    return log_z.reshape(shape[:-1])[()]
+    top = log_scores.max(axis=-1)
+    top[np.isinf(top)] = 0
+    shifted = log_scores - top[:, None]
+    return top + np.log(np.exp(shifted, out=shifted).sum(axis=-1))
 
 
 @np.errstate(over="ignore")
 def softmax(log_scores: ArrayLike) -> Array:
     """p = exp(log_scores) / Z, over the last axis: (..., n) -> (..., n)."""
-    x, shape = _as_rows(log_scores)
+    x, shape = as_rows(log_scores)
     result = np.empty(x.shape, x.dtype)
     for rows in blocks(len(x), BLOCK // shape[-1]):
-        p = np.subtract(x[rows], x[rows].max(axis=1, keepdims=True), out=result[rows])
+        p = np.subtract(x[rows], x[rows].max(axis=-1, keepdims=True), out=result[rows])
         np.exp(p, out=p)
-        p *= 1 / p.sum(axis=1, keepdims=True)
+        p *= 1 / p.sum(axis=-1, keepdims=True)
     return result.reshape(shape)
 
 
 def log_z_gradient(theta: Array, features: Array) -> Array:
     """grad log Z = E[features], where log p~ = features @ theta: (d,), (states, d) -> (d,)."""
     return softmax(features @ theta) @ features
+
+
+def log_linear_gradient(theta: Array, features: Array, data: Array) -> Array:
+    """The gradient of the mean log-likelihood, where log p~ = features @ theta.
+
+    theta (d,), features (states, d), data (examples,) of rows of `features` -> (d,).
+    """
+    return features[data].mean(axis=0) - log_z_gradient(theta, features)
 
 
 @np.errstate(over="ignore")  # exp(-x) = inf gives 0, which is right
@@ -62,16 +73,3 @@ def softplus(x: ArrayLike) -> Array:
     np.exp(y, out=y)
     np.log1p(y, out=y)
     return np.maximum(x, y, out=y)[()]
-
-
-def _sum_exp(terms: Array) -> Array:
-    """The sum of exp(terms) in each row. It overwrites the terms."""
-    return np.exp(terms, out=terms).sum(axis=1)
-
-
-def _as_rows(log_scores: ArrayLike) -> tuple[Array, tuple[int, ...]]:
-    """The scores as a matrix with one row for each sum, and the shape they came in."""
-    x = floats(log_scores)
-    if x.ndim == 0 or x.shape[-1] == 0:
-        raise ValueError(f"the last axis needs at least one score, but the shape is {x.shape}")
-    return x.reshape(-1, x.shape[-1]), x.shape

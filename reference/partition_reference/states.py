@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, blocks, floats
+from .arrays import Array, floats
+from .blocking import blocks
 
 MAX_LISTED_UNITS = 22  # 2**22 rows of 22 floats take 0.7 GB
 MAX_VISITED_UNITS = 30  # 2**30 states take minutes to hours

@@ -4,9 +4,14 @@ import numpy as np
 from numpy.random import Generator
 
 from .arrays import Array, Triple, floats
-from .markov import advance_chains
-from .rbm import weighted_statistics
+from .rbm import advance_chains, phase_difference, rbm_statistics, weighted_statistics
 from .states import bernoulli
+
+
+def monte_carlo_gradient(v: Array, particles: Array, W: Array, c: Array) -> Triple:
+    """An RBM's (dW, db, dc), with the negative phase averaged over samples from p(v)."""
+    positive, negative = rbm_statistics(v, W, c), rbm_statistics(particles, W, c)
+    return phase_difference(positive, negative)
 
 
 def sml_gradient(
@@ -14,9 +19,7 @@ def sml_gradient(
 ) -> tuple[Triple, Array]:
     """Advance the chains k steps and take the negative phase from them: (gradient, new chains)."""
     chains = advance_chains(chains, W, b, c, k, rng)
-    # The mean over the data minus the mean over the chains, as one weighted sum.
-    weights = np.repeat([1 / len(v), -1 / len(chains)], [len(v), len(chains)])
-    return weighted_statistics(np.vstack([v, chains]), weights, W, c), chains
+    return monte_carlo_gradient(v, chains, W, c), chains
 
 
 def cd_gradient(v: Array, W: Array, b: Array, c: Array, k: int, rng: Generator) -> Triple:
@@ -47,8 +50,15 @@ def train_sml(
     W = floats(W).copy()
     data, chains, b, c = (np.array(x, dtype=W.dtype) for x in (data, chains, b, c))
     for _ in range(n_steps):
-        gradient, chains = sml_gradient(data, chains, W, b, c, k, rng)
-        for parameter, step in zip((W, b, c), gradient, strict=True):
-            step *= learning_rate
-            parameter += step
+        chains = advance_chains(chains, W, b, c, k, rng)
+        dW, db, dc = _scaled_gradient(learning_rate, data, chains, W, c)
+        W += dW
+        b += db
+        c += dc
     return (W, b, c), chains
+
+
+def _scaled_gradient(rate: float, v: Array, chains: Array, W: Array, c: Array) -> Triple:
+    """rate * `monte_carlo_gradient` as one weighted sum, which saves three passes over W."""
+    weights = np.repeat([rate / len(v), -rate / len(chains)], [len(v), len(chains)])
+    return weighted_statistics(np.vstack([v, chains]), weights, W, c)

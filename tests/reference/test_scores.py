@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import partition_reference as ref
 from partition_lab.vocabulary.measuring import peak_bytes
-from partition_reference.arrays import BLOCK
+from partition_reference.blocking import BLOCK
 from tests.reference.brute_force import finite_differences, states
 
 pytestmark = pytest.mark.filterwarnings("error")
