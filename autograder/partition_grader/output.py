@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
+from partition_grader.clutter import is_clutter
 from partition_grader.errors import UserError
 from partition_lab.engine.store import replacing
 
@@ -35,6 +36,5 @@ def add_folder(
     """All but hidden files, caches, and the entries of `folder` that `but` names."""
     for path in sorted(folder.rglob("*")):
         parts = path.relative_to(folder).parts
-        clutter = any(part.startswith(".") or part == "__pycache__" for part in parts)
-        if path.is_file() and not clutter and parts[0] not in but:
+        if path.is_file() and not any(map(is_clutter, parts)) and parts[0] not in but:
             add(archive, under + "/".join(parts), path.read_bytes())

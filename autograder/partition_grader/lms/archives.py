@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from partition_grader.clutter import is_clutter
 from partition_grader.errors import UserError
 
 MB = 10**6
@@ -21,7 +22,6 @@ DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Unicod
 
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
 _RATIO, _RATIO_FROM = 200, 1_000 * MB
-_CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "site-packages", "node_modules"}
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,6 @@ def _path(name: str) -> PurePosixPath:
 
 
 def _is_clutter(path: PurePosixPath) -> bool:
-    """What systems and editors leave behind: `.DS_Store`, `._x`, checkpoints, environments."""
     # A Moodle folder starts with a student's name, and a name can start with a dot.
-    hidden = (re.match(r"\._|\.(?!.*_assignsubmission_)|~\$", part) for part in path.parts)
-    return not path.parts or any(hidden) or any(part.lower() in _CLUTTER for part in path.parts)
+    others = (part for part in path.parts if not re.match(r"\.(?!_).*_assignsubmission_", part))
+    return not path.parts or any(map(is_clutter, others))
