@@ -1,50 +1,35 @@
 """Generate what a student receives: a notebook for each lesson, and the helper's practice cases."""
 
-import hashlib
 from collections.abc import Iterable, Iterator
+from dataclasses import is_dataclass, replace
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from partition_grader.cases.drawing import freeze
 from partition_grader.lessons.assembling import as_text, source_notebook, student_notebook
-from partition_grader.lessons.catalog import PACKAGE, Lesson
+from partition_grader.lessons.catalog import Lesson
 from partition_grader.lessons.helper import PRACTICE_SEED, practice_path, save_practice
-from partition_lab.engine import store
-
-_ENGINE = (
-    "bounds.py",
-    "laws.py",
-    "spec.py",
-    "strategies.py",
-    "questions.py",
-    "chains/__init__.py",
-    "chains/hard.py",
-)
+from partition_lab.engine import codec, store
+from partition_lab.engine.cases import Suite
+from partition_lab.engine.forms import Form
+from partition_lab.engine.hints.matching import same_trace
 
 
 def stale_files(lesson: Lesson, exercises: Path) -> Iterator[Path]:
-    notebook = exercises / f"{lesson.name}.ipynb"
-    if not notebook.exists() or notebook.read_text(encoding="utf-8") != _student_text(lesson):
-        yield notebook
-    for name in lesson.exercises + lesson.questions:
-        path = practice_path(exercises / "partition_lab", name)
-        if not path.exists() or store.load(path)["fingerprint"] != _fingerprint(lesson, name):
-            yield path
+    return (path for path, _ in _changes(lesson, exercises))
 
 
 def build(lesson: Lesson, exercises: Path) -> list[Path]:
     """Rewrite the files that are out of date, and return them."""
-    stale = list(stale_files(lesson, exercises))
-    for path in stale:
-        name = path.stem
-        if path.suffix == ".ipynb":
-            path.write_text(_student_text(lesson), encoding="utf-8", newline="\n")
-        elif name in lesson.exercises:
-            suite = freeze(lesson.exercise(name), PRACTICE_SEED, lesson.exercises)
-            save_practice(exercises / "partition_lab", suite, _fingerprint(lesson, name))
+    changes = dict(_changes(lesson, exercises))
+    for path, content in changes.items():
+        if isinstance(content, str):
+            path.write_text(content, encoding="utf-8", newline="\n")
         else:
-            form = lesson.key(name).form
-            save_practice(exercises / "partition_lab", form, _fingerprint(lesson, name))
-    return stale
+            save_practice(exercises / "partition_lab", content)
+    return list(changes)
 
 
 def orphans(lessons: Iterable[Lesson], exercises: Path) -> list[Path]:
@@ -54,14 +39,48 @@ def orphans(lessons: Iterable[Lesson], exercises: Path) -> list[Path]:
     return [path for path in files if path.stem not in names]
 
 
-def _student_text(lesson: Lesson) -> str:
-    return as_text(student_notebook(source_notebook(lesson)))
+def _changes(lesson: Lesson, exercises: Path) -> Iterator[tuple[Path, str | Suite | Form]]:
+    """Each file that does not hold what would be made now, with what it should hold."""
+    notebook = exercises / f"{lesson.name}.ipynb"
+    text = as_text(student_notebook(source_notebook(lesson)))
+    if not notebook.exists() or notebook.read_text(encoding="utf-8") != text:
+        yield notebook, text
+    suites = [freeze(lesson.exercise(n), PRACTICE_SEED, lesson.exercises) for n in lesson.exercises]
+    items: list[Suite | Form] = [*suites, *(lesson.key(name).form for name in lesson.questions)]
+    for item in items:
+        path = practice_path(exercises / "partition_lab", item.name)
+        if not _holds(path, codec.decode(codec.encode(item))):
+            yield path, item
 
 
-def _fingerprint(lesson: Lesson, name: str) -> str:
-    """A hash of what the cases are made from. Hypothesis would not draw the same ones twice."""
-    own = lesson.specs / f"{name if name in lesson.exercises else 'quiz'}.py"
-    shared = [*lesson.specs.glob("_*.py"), *lesson.specs.parent.glob("_*.py")]
-    files = [own, *sorted(shared), *(PACKAGE / file for file in _ENGINE)]
-    texts = [*lesson.exercises, *(path.read_text(encoding="utf-8") for path in files)]
-    return hashlib.sha256("\n".join(texts).encode()).hexdigest()
+def _holds(path: Path, item: Suite | Form) -> bool:
+    try:
+        saved = store.load(path)["item"]
+    except (OSError, ValueError):
+        return False
+    if not isinstance(item, Suite) or not isinstance(saved, Suite):
+        return _alike(saved, item)
+    return _alike(_untraced(saved), _untraced(item)) and all(
+        same_trace(*triple)
+        for old, new in zip(saved.mistakes, item.mistakes, strict=True)
+        for triple in zip(item.cases, old.traces, new.traces, strict=True)
+    )
+
+
+def _untraced(suite: Suite) -> Suite:
+    return replace(suite, mistakes=[replace(mistake, traces=()) for mistake in suite.mistakes])
+
+
+def _alike(a: Any, b: Any) -> bool:
+    """Equal but for the last digits, which differ from one machine to the next."""
+    if type(a) is not type(b):
+        return False
+    if is_dataclass(a):
+        return _alike(vars(a), vars(b))
+    if isinstance(a, dict):
+        return _alike(list(a), list(b)) and _alike(list(a.values()), list(b.values()))
+    if isinstance(a, list):
+        return len(a) == len(b) and all(map(_alike, a, b))
+    if isinstance(a, np.ndarray | float):
+        return np.shape(a) == np.shape(b) and np.allclose(a, b, 1e-8, 1e-9, equal_nan=True)
+    return bool(a == b)

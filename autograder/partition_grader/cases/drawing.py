@@ -1,60 +1,19 @@
 """From a spec to cases."""
 
-import tempfile
 import zlib
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
-from hypothesis.configuration import set_hypothesis_home_dir
-from hypothesis.strategies import SearchStrategy
 
+from partition_grader.cases.examples import examples
 from partition_grader.laws import exactly
 from partition_grader.spec import Args, Exercise, Inputs
-from partition_grader.strategies import SALT
 from partition_lab.engine.calls import Call, Rng
 from partition_lab.engine.cases import Case, KnownMistake, Suite
 from partition_lab.engine.namespace import Namespace
 from partition_lab.engine.trials import attempt
-
-# Hypothesis would otherwise leave a cache among the user's files.
-_CACHE = tempfile.TemporaryDirectory(prefix="partition-lab-")
-set_hypothesis_home_dir(_CACHE.name)
-
-
-class StopSearch(BaseException):
-    """Ends a Hypothesis run at once. An ordinary exception would count as a failing example."""
-
-
-def run_property(
-    strategy: SearchStrategy[Args], test: Callable[[Args], None], salt: int, examples: int
-) -> None:
-    """Run `test` on drawn arguments. If it raises AssertionError, go on with smaller ones."""
-
-    @seed(salt)
-    @settings(
-        max_examples=examples,
-        phases=[Phase.generate, Phase.shrink],
-        database=None,
-        deadline=None,
-        derandomize=False,
-        verbosity=Verbosity.quiet,
-        report_multiple_bugs=False,
-        suppress_health_check=list(HealthCheck),
-    )
-    @given(strategy)
-    def holds(args: Args) -> None:
-        test(args)
-
-    token = SALT.set(salt)
-    try:
-        with suppress(AssertionError, StopSearch):
-            holds()
-    finally:
-        SALT.reset(token)
 
 
 def as_answer(exercise: Exercise, function: Callable[..., Any]) -> Namespace:
@@ -102,7 +61,7 @@ def draw_suite(exercise: Exercise, seed: int, siblings: Sequence[str] = ()) -> S
 def _draw_args(inputs: Inputs, rng: np.random.Generator) -> list[Args]:
     drawn: list[Args] = []
     if inputs.strategy is not None:
-        run_property(inputs.strategy, drawn.append, int(rng.integers(2**62)), inputs.examples)
+        drawn = examples(inputs.strategy, inputs.examples, int(rng.integers(2**62)))
     return [*drawn, *(hard(rng) for hard in inputs.hard)]
 
 

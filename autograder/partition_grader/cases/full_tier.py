@@ -6,13 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from partition_grader.bounds import MAX_COMPARISONS
-from partition_grader.cases.drawing import (
-    StopSearch,
-    draw_suite,
-    make_case,
-    run_property,
-    trace_mistakes,
-)
+from partition_grader.cases.drawing import draw_suite, make_case, trace_mistakes
+from partition_grader.cases.examples import StopSearch, run_property
 from partition_grader.spec import Args, Exercise
 from partition_lab.engine.calls import Answers
 from partition_lab.engine.cases import Case, Suite

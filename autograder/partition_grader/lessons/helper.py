@@ -12,8 +12,8 @@ from partition_lab.engine.forms import Form
 PRACTICE_SEED = 0
 
 
-def save_practice(helper: Path, item: Suite | Form, fingerprint: str = "") -> None:
-    store.save(practice_path(helper, item.name), {"item": item, "fingerprint": fingerprint})
+def save_practice(helper: Path, item: Suite | Form) -> None:
+    store.save(practice_path(helper, item.name), {"item": item})
 
 
 def copy_helper(folder: Path, names: Iterable[str] | None = None) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..calls import Array
-from ..cases import Check, Credit, KnownMistake, Trace
+from ..cases import Case, Check, Credit, KnownMistake, Trace
 from ..trials import Trial, attempt
 from .evidence import Cause, Evidence
 
@@ -34,6 +34,15 @@ def known_mistake(e: Evidence, mistakes: Callable[[], Sequence[KnownMistake]]) -
     later = (best(credit) for credit in e.failed if any(t.fails(credit) for t in e.trials))
     cause = next(filter(None, later), None) if e.may_rerun else None
     return cause if cause and any(_strays(e, trial) for trial in e.telling) else None
+
+
+def same_trace(case: Case, one: Trace, other: Trace) -> bool:
+    """Whether two traces differ only as noise, rounding and the wording of an error do."""
+    if one.trouble.partition(":")[0] != other.trouble.partition(":")[0]:
+        return False
+    with np.errstate(all="ignore"):
+        triples = zip(case.checks, one.readings, other.readings, strict=False)
+        return all(_gap(*triple) <= 1 for triple in triples)
 
 
 def _strays(e: Evidence, trial: Trial) -> bool:
