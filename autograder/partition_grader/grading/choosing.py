@@ -11,6 +11,7 @@ from pathlib import Path
 from partition_grader.errors import UserError
 from partition_grader.grading.program import binds
 from partition_grader.grading.scheme import Scheme
+from partition_grader.notebooks.identity import which_lesson
 from partition_grader.notebooks.metadata import Notebook
 from partition_grader.notebooks.reading import MAX_BYTES, NOTEBOOK_ENDINGS, code_cells, read_plainly
 from partition_grader.worker.scratch import NOT_SIDE_FILES
@@ -69,13 +70,7 @@ def find_work(folder: Path, scheme: Scheme) -> Work:
 
 
 def is_lesson(notebook: Notebook, scheme: Scheme) -> bool:
-    ours = notebook["metadata"].get("partition_lab")
-    lesson = ours.get("lesson") if isinstance(ours, dict) else None
-    if lesson == scheme.lesson:
-        return True
-    text = "\n".join(cell["source"] for cell in notebook["cells"])
-    found = sum(binds(text, task.name) for task in scheme.tasks)
-    return found > (len(scheme.tasks) / 2 if lesson else 0)
+    return which_lesson(notebook, {scheme.lesson: scheme.names}) is not None
 
 
 def fingerprint(folder: Path, scheme: Scheme) -> str:

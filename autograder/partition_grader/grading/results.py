@@ -1,9 +1,13 @@
 """What grading found in one submission."""
 
+import hashlib
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Status = Literal["passed", "failed", "unanswered", "attention", "manual"]
+
+RULES = 2
+"""Goes up when a new version can give the same work more points."""
 
 
 @dataclass
@@ -19,7 +23,16 @@ class Item:
     cause: str | None = None
     hint: str | None = None
     feedback: str = ""  # for the student: plain text for an exercise, our Markdown for a question
-    digest: str = ""  # of a written answer, to tell when a manual mark was for another text
+    digest: str = ""  # of the answer, to tell when a manual mark was for another one
+    code: str = ""  # the statement that was judged, with the student's own helpers and imports
+    place: int | None = None  # the index of the submission's cell that holds that statement
+    given: list[str] = field(default_factory=list)
+    """The earlier exercises that were replaced by correct ones, for follow-through credit."""
+    note: str = ""  # plain text that is neither hint nor example, such as why it is held
+    example: str = ""  # preformatted text: a practice case that fails, or why a cell did not run
+    asked: str = ""  # Markdown: the question with this student's numbers, if it has such
+    reply: str = ""  # a quiz answer as it was read, or as typed if it was not; or a written one
+    why: str = ""  # Markdown: why a quiz answer is right or wrong
 
 
 @dataclass
@@ -38,6 +51,13 @@ class Result:
     outdated: dict[str, float] = field(default_factory=dict)
     """The manual marks, by cell, that were given to an earlier answer."""
     fingerprint: str = ""  # of what was graded and by what; empty if it should be tried again
+    rules: int = 1  # the RULES that it was graded by; the first results do not say
+
+    @property
+    def could_rise(self) -> bool:
+        """Whether it lost points under older rules, so that a regrade may give it more."""
+        lost = (i for i in self.items if i.status != "manual" and i.score < i.max_score)
+        return self.rules < RULES and any(lost)
 
     @property
     def hold(self) -> bool:
@@ -50,6 +70,24 @@ class Result:
     @property
     def max_score(self) -> float:
         return sum(item.max_score for item in self.items)
+
+
+def digest(answer: str) -> str:
+    return hashlib.sha256(answer.encode(errors="replace")).hexdigest()[:16]
+
+
+def changed_answers(before: Result | None, now: Result) -> set[str]:
+    """The cells in which a manual mark given under `before` needs a second look."""
+    if before is None or (before.fingerprint and before.fingerprint == now.fingerprint):
+        return set()
+
+    def differs(old: Item, new: Item) -> bool:
+        if old.digest and old.digest != new.digest:  # the first results have none for code
+            return True
+        return (old.status, old.aspects) != (new.status, new.aspects)
+
+    olds = {item.cell: item for item in before.items}
+    return {item.cell for item in now.items if differs(olds.get(item.cell, item), item)}
 
 
 def awaits_mark(grade: Any, cell: str, result: Result | None) -> bool:

@@ -3,6 +3,7 @@
 notebook.ipynb         the lesson as last released, with the points of each cell
 graded/NAME.cases      the saved cases of an exercise, or the key of a question
 practice/NAME.cases    the cases that students were given, and that feedback may show
+solutions.json         the instructor's code, for follow-through credit
 files/                 the instructor's data files, if any lie beside the notebook
 """
 
@@ -61,6 +62,16 @@ class Scheme:
         return self.folder / "notebook.ipynb"
 
     @property
+    def solutions_path(self) -> Path:
+        return self.folder / "solutions.json"
+
+    @cached_property
+    def solutions(self) -> list[tuple[str, str]]:
+        """The instructor's code cells in order, each after the name of its exercise, or ""."""
+        path = self.solutions_path
+        return json.loads(path.read_bytes())["cells"] if path.exists() else []
+
+    @property
     def files(self) -> Path:
         return self.folder / "files"
 
@@ -112,6 +123,10 @@ class Scheme:
     @cached_property
     def exercises(self) -> list[str]:
         return [task.name for task in self.tasks if isinstance(task.graded, Suite)]
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [task.name for task in self.tasks]
 
     def practice(self, name: str) -> Suite:
         if name not in self._practice:

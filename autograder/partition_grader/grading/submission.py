@@ -14,7 +14,7 @@ from partition_grader.errors import UserError
 from partition_grader.grading import exercises, quizzes, written
 from partition_grader.grading.choosing import Work, find_work, fingerprint, is_lesson
 from partition_grader.grading.program import program
-from partition_grader.grading.results import Item, Result
+from partition_grader.grading.results import RULES, Item, Result
 from partition_grader.grading.scheme import Scheme
 from partition_grader.notebooks.metadata import Notebook
 from partition_grader.worker import Launcher
@@ -43,7 +43,7 @@ def grade_notebook(
     notebook: Notebook, scheme: Scheme, launcher: Launcher, folder: Path | None = None
 ) -> Result:
     """`folder` holds the files that lay beside the notebook."""
-    cells, result = program(notebook, scheme), Result(graded=True)
+    cells, result = program(notebook, scheme), Result(graded=True, rules=RULES)
     with _with_lesson_files(folder, scheme, launcher) as folder:
         with launcher.open(cells, folder) as session:
             # Whatever may be shown is read before the worker has seen any graded case.
@@ -70,7 +70,7 @@ def ungraded(scheme: Scheme, reason: str, shown: str | None = None) -> Result:
         Item(task.name, task.kind, "attention", 0.0, task.points, task.cell, feedback=feedback)
         for task in scheme.tasks
     ]
-    return Result(False, items, [reason], [task.cell for task in scheme.tasks])
+    return Result(False, items, [reason], [task.cell for task in scheme.tasks], rules=RULES)
 
 
 def our_fault(scheme: Scheme, detail: str) -> Result:

@@ -1,17 +1,17 @@
 """Find a submission's written answers, which the instructor marks."""
 
-import hashlib
 import re
 from collections.abc import Collection
 from dataclasses import replace
 
 from partition_grader.grading.program import answer_names, binds
-from partition_grader.grading.results import Item, Result
+from partition_grader.grading.results import Item, Result, digest
 from partition_grader.grading.scheme import Scheme, Task
 from partition_grader.notebooks.metadata import Notebook, grade_id, nbgrader_metadata
 from partition_grader.notebooks.quiz_cells import written_answer
 from partition_grader.questions import Key
 
+MAX_TEXT = 50_000
 _LEAST_WORDS = 6  # fewer make a heading or a name
 _GENERATED_ID = re.compile(r"[0-9a-f]{12}")  # of a lesson's prose, in any release
 _PICTURE = re.compile(r"""[("'](?:attachment:|data:image/)""")
@@ -53,8 +53,8 @@ def written_item(task: Task, text: str) -> Item:
     item = Item(task.name, "question", "unanswered", 0.0, task.points, task.cell)
     if not text and task.graded:
         return replace(item, feedback="No answer was given.")
-    digest = hashlib.sha256(text.encode()).hexdigest()[:16]
-    return replace(item, status="manual", feedback="Your instructor marks this.", digest=digest)
+    told = "Your instructor marks this."
+    return replace(item, status="manual", feedback=told, digest=digest(text), reply=text[:MAX_TEXT])
 
 
 def note_doubts(notebook: Notebook, scheme: Scheme, result: Result) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from .calls import Array, Fault, Rng, Rows
 from .cases import Check
 from .judge import Verdict
+from .optional import optional
 from .probes import Value
 from .trials import Trial
 
@@ -28,19 +29,27 @@ def render(verdict: Verdict, tier: str) -> str:
     blocks = [
         head,
         _wrap(verdict.note),
-        _indent(_fault(verdict.fault)) if verdict.fault else [],
-        _indent(_example(verdict.example, verdict.parameters)) if verdict.example else [],
+        _indent(example_text(verdict)),
         _wrap(f"Hint: {verdict.hint}") if verdict.hint else [],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block).replace("\0", " ")
+
+
+def example_text(verdict: Verdict) -> str:
+    """Why the answer is not defined, or else the case that it fails. Empty if there is neither."""
+    if verdict.fault:
+        return "\n".join(_fault(verdict.fault))
+    if trial := verdict.example:
+        return optional(lambda: "\n".join(_example(trial, verdict.parameters)), "")
+    return ""
 
 
 def _wrap(text: str) -> list[str]:
     return textwrap.wrap(text, WIDTH, initial_indent="  ", subsequent_indent="  ")
 
 
-def _indent(lines: Iterator[str]) -> list[str]:
-    return [f"  {line}".rstrip() for text in lines for line in text.split("\n")]
+def _indent(text: str) -> list[str]:
+    return [f"  {line}".rstrip() for line in text.splitlines()]
 
 
 def _fault(fault: Fault) -> Iterator[str]:
@@ -84,9 +93,8 @@ def _miss(check: Check, reading: Array) -> tuple[str, int]:
         excess = np.nan_to_num(np.fmax(check.low - reading, reading - check.high), nan=np.inf)
     worst = np.argmax(np.where(check.misses(reading), excess, -1))
     at = tuple(map(int, np.unravel_index(worst, reading.shape)))
-    right, yours, low, high = (
-        float(a[at]) for a in (check.expected, reading, check.low, check.high)
-    )
+    bounds = check.expected, reading, check.low, check.high  # a saved one may be a plain float
+    right, yours, low, high = (float(np.broadcast_to(a, reading.shape)[at]) for a in bounds)
     digits = next((d for d in range(3, 17) if f"{right:.{d}g}" != f"{yours:.{d}g}"), 16) + 1
     target = f"{right:.{digits}g}"
     if check.random:
@@ -100,6 +108,11 @@ def _miss(check: Check, reading: Array) -> tuple[str, int]:
 def _labelled(label: str, value: Array, digits: int = 6) -> str:
     formatter: Any = {"float_kind": lambda x: f"{x + 0.0:.{digits}g}"}
     text = np.array2string(
-        value, WIDTH - 4, separator=", ", prefix=label, formatter=formatter, threshold=80
+        np.asarray(value),
+        WIDTH - 4,
+        separator=", ",
+        prefix=label,
+        formatter=formatter,
+        threshold=80,
     )
     return label + text.replace("\n\n", "\n")

@@ -7,6 +7,7 @@ from typing import Literal
 from .calls import Answers, Fault
 from .cases import ARGUMENTS, FRESH, SHAPES, KnownMistake, Suite
 from .hints import Cause, Evidence, diagnose, listed
+from .optional import optional
 from .trials import Progress, Trial, is_fatal, run_cases, varies
 
 SIDE_ASPECTS = (SHAPES, FRESH, ARGUMENTS)
@@ -70,10 +71,10 @@ def judge(
     return replace(
         verdict,
         status="failed",
-        cause=diagnose(evidence, mistakes or (lambda: suite.mistakes)),
-        example=evidence.smallest,
+        cause=optional(lambda: diagnose(evidence, mistakes or (lambda: suite.mistakes)), None),
+        example=optional(lambda: evidence.smallest, None),
         parameters=suite.parameters,
-        note=_right_parts(trials),
+        note=optional(lambda: _right_parts(trials), ""),
         missing_package=next((f.origin for f in faults if f and f.kind == "import"), ""),
         calls=[name for name in definition.uses if name in suite.siblings],
     )
