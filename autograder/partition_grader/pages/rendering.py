@@ -1,27 +1,38 @@
-"""Fill a page's template. Whatever is put in stays text."""
+"""Fill a page's template, which extends base.html. Whatever is put in stays text."""
 
+import base64
+import hashlib
 from functools import cache
 from pathlib import Path
 
 import jinja2
 
 from partition_grader.lms.columns import spell
+from partition_grader.pages import markup
+
+_TEMPLATES = Path(__file__).parent / "templates"
 
 
-def render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(**values)
+def render(template: str, script: str = "", **values: object) -> str:
+    """`script` names a file beside the templates: the one script that the page may run."""
+    source = (_TEMPLATES / script).read_text(encoding="utf-8") if script else ""
+    digest = base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
+    page = _environment().get_template(template)
+    return markup.clean(page.render(script=source, script_digest=digest, **values))
 
 
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
     )
     environment.filters |= {"points": spell, "of": _percent}
+    environment.filters |= {f.__name__: f for f in (markup.markdown, markup.inline, markup.code)}
     return environment
 
 

@@ -1,0 +1,129 @@
+"""Markdown, with its maths and pictures, and code, as HTML that is safe whoever wrote them.
+
+HTML and links stay as they were typed. The only tags that come out are made here.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Number, String
+
+from partition_grader.pages.maths import MAX_FORMULA, formula
+from partition_grader.pages.pictures import picture
+
+MAX_TEXT = 50_000  # characters, without the pictures
+MAX_PICTURES = 12
+
+_UNPRINTABLE = re.compile(
+    "\x1b\\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufdd0\ufdd1]"
+)
+_KEPT = re.compile("\ufdd0(\\d+)\ufdd1")  # stands for a piece of HTML while Markdown is read
+_PICTURE = re.compile(
+    r"""!\[[^\[\]\n]{0,300}\]\(<?((?:attachment:|data:image/)[^()<>"\n]*+(?:\(\d+\)[.\w]*)?)"""
+    r""">?(?: ?"[^"\n]{0,300}")?\)"""
+    r"""|<img\b[^<>]{0,300}?src=["']((?:attachment:|data:image/)[^"'<>]*+)["'][^<>]{0,300}>"""
+)
+# As in Jupyter, maths is found first, so that Markdown never takes a line of it for a list.
+_BODY = rf"(?:(?!\n\n|\\[(\[])[^`]){{1,{MAX_FORMULA}}}?"
+_MATHS = re.compile(
+    r"(?<!`)(?P<ticks>`++).*?(?<!`)(?P=ticks)(?!`)|^~~~.*?(?:^~~~|\Z)|\\\$"
+    r"|\$\$(?P<display>[^$]++)\$\$"
+    r"|\$(?P<inline>(?:\\.|(?!\n\n)[^$\\])++)\$(?!\d)"
+    rf"|\\\\?\((?P<round>{_BODY})\\\\?\)|\\\\?\[(?P<square>{_BODY})\\\\?\]"
+    rf"|(?P<block>\\begin\{{(?P<name>[a-z]+\*?)\}}.{{1,{MAX_FORMULA}}}?\\end\{{(?P=name)\}})",
+    re.DOTALL | re.MULTILINE,
+)
+_LEXER = PythonLexer(ensurenl=False)
+_COLOURS = {Comment: "c", Keyword: "k", Number: "n", String: "s"}
+
+
+def clean(text: str) -> str:
+    """Without a terminal's escapes, and whatever else has no place on a page."""
+    return _UNPRINTABLE.sub("", text)
+
+
+def markdown(text: str, attachments: Mapping[str, str] | None = None) -> Markup:
+    """`attachments` has a notebook's pasted pictures, as base64 by name."""
+    if attachments or len(text) > MAX_TEXT:
+        return _convert(_PARSER.render, text, attachments or {})
+    return _remembered(text)
+
+
+@lru_cache(maxsize=4096)
+def inline(text: str) -> Markup:
+    """Markdown within a line."""
+    return _convert(_PARSER.renderInline, text, {})
+
+
+def as_typed(text: str) -> str:
+    """Markdown's source, without its pictures' data and names."""
+    return _cut(_PICTURE.sub("[picture]", clean(text)))
+
+
+@lru_cache(maxsize=1024)
+def code(source: str) -> Markup:
+    """Python, highlighted."""
+    spans = (
+        f'<span class="{colour}">{escape(text)}</span>'
+        if (colour := _colour(kind))
+        else escape(text)
+        for kind, text in _LEXER.get_tokens(_cut(clean(source)))
+    )
+    return Markup(f'<pre class="code">{"".join(spans)}</pre>')
+
+
+@lru_cache(maxsize=128)
+def _colour(kind: Any) -> str:
+    return next((name for family, name in _COLOURS.items() if kind in family), "")
+
+
+@lru_cache(maxsize=4096)
+def _remembered(text: str) -> Markup:
+    return _convert(_PARSER.render, text, {})
+
+
+def _convert(read: Callable[[str], str], text: str, attachments: Mapping[str, str]) -> Markup:
+    kept: list[str] = []
+
+    def keep(html: str) -> str:
+        kept.append(html)
+        return f"\ufdd0{len(kept) - 1}\ufdd1"
+
+    def keep_picture(match: re.Match[str]) -> str:
+        scheme, _, name = (match[1] or match[2]).strip().partition(":")
+        attached = attachments.get(name) or attachments.get(unquote(name), "")
+        data = name.partition(",")[2] if scheme == "data" else attached
+        shown = picture(data) if len(kept) < MAX_PICTURES else None
+        return keep(shown or '<em class="soft">[a picture that cannot be shown here]</em>')
+
+    def keep_maths(match: re.Match[str]) -> str:
+        display = match["display"] or match["square"] or match["block"]
+        tex = display or match["inline"] or match["round"]
+        if not tex or _KEPT.search(tex):
+            return match[0]
+        drawn = formula(tex, bool(display)) or Markup("<code>{}</code>").format(match[0])
+        return keep(f'<span class="maths{" display" if display else ""}">{drawn}</span>')
+
+    text = _MATHS.sub(keep_maths, _cut(_PICTURE.sub(keep_picture, clean(text))))
+    return Markup(_KEPT.sub(lambda match: kept[int(match[1])], read(text)))
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= MAX_TEXT else f"{text[:MAX_TEXT]}\n\n[cut short]"
+
+
+def _fence(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:
+    token = tokens[index]
+    is_python = token.info.strip() in ("python", "py") and not _KEPT.search(token.content)
+    return str(code(token.content) if is_python else Markup("<pre>{}</pre>").format(token.content))
+
+
+_PARSER = MarkdownIt("js-default", {"maxNesting": 20})
+_PARSER.disable(["link", "image", "autolink", "reference"])
+_PARSER.add_render_rule("fence", _fence)
