@@ -18,6 +18,10 @@ from .engine.trials import Progress
 PRACTICE = Path(__file__).parent / "practice"
 SETTINGS = "partition-lab.json"
 """The file that `partition-lab start` writes in a self-study folder."""
+_OTHER_LESSON = (
+    "If the name is right, this partition_lab folder came with another lesson: put this "
+    "lesson's zip beside the notebook, and run the first cell again."
+)
 
 
 class Refusal(Exception):
@@ -32,7 +36,7 @@ class Practice:
     def item(self, name: str) -> Suite | Form:
         names = sorted(path.stem for path in PRACTICE.glob("*.cases"))
         if name not in names:
-            raise Refusal(unknown(name, names))
+            raise Refusal(f"{unknown(name, names)} {_OTHER_LESSON}")
         try:
             item: Suite | Form = store.load(PRACTICE / f"{name}.cases")["item"]
         except ValueError as error:

@@ -98,7 +98,9 @@ def _show_controls(redraw: Callable[[str, int], object]) -> None:
         control.observe(lambda _: redraw(data.value, step.value), "value")
     controls = widgets.HBox([play, step, data], layout={"flex_flow": "row wrap"})
     text = "This is a still picture. Its slider needs a running notebook that can show widgets."
-    display(controls._repr_mimebundle_() | {"text/plain": text}, raw=True)
+    # Spelled out, because ipywidgets 7, which Colab has, cannot give its own display data.
+    view = {"version_major": 2, "version_minor": 0, "model_id": controls.model_id}
+    display({"application/vnd.jupyter.widget-view+json": view, "text/plain": text}, raw=True)
 
 
 def _png(runs: list[Run], step: int) -> bytes:

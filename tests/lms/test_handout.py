@@ -67,8 +67,11 @@ def test_it_holds_the_notebook_and_the_helper_and_no_answer(handout):
 
 
 def test_unzipped(handout, start, tmp_path):
-    zipfile.ZipFile(handout).extractall(tmp_path)
+    zipfile.ZipFile(shutil.copy(handout, tmp_path)).extractall(tmp_path)
+    newer = tmp_path / "partition_lab/data.py"
+    newer.write_text("# newer than the zip")
     assert passes(start(tmp_path))
+    assert newer.read_text() == "# newer than the zip"
 
 
 def test_beside_the_zip_as_a_browser_renames_it(handout, start, tmp_path):
@@ -81,6 +84,24 @@ def test_beside_the_zip_as_a_browser_renames_it(handout, start, tmp_path):
 def test_alone_it_says_what_to_do(start, tmp_path):
     error = next(out for out in start(tmp_path)[0].outputs if out.output_type == "error")
     assert f"Put {LESSON}.zip" in error.evalue
+
+
+@pytest.mark.parametrize("slash", ["/", "\\"])
+def test_zipped_again_with_a_top_folder(handout, start, tmp_path, slash):
+    old = zipfile.ZipFile(handout)
+    with zipfile.ZipFile(tmp_path / f"{LESSON} 2.zip", "w") as new:
+        for name in old.namelist():
+            new.writestr(f"{LESSON}/{name}".replace("/", slash), old.read(name))
+        new.writestr(f"__MACOSX/{LESSON}/partition_lab/practice/._normalize.cases", "junk")
+    assert passes(start(tmp_path))
+    assert not list(tmp_path.rglob("._*"))
+
+
+def test_on_colab_beside_another_lessons_helper(handout, start, tmp_path):
+    other = shutil.copy(handout.with_stem(WRITTEN_LESSON), tmp_path)
+    zipfile.ZipFile(other).extractall(tmp_path)
+    assert "came with another lesson" in text_of(start(tmp_path)[1])
+    assert passes(start(tmp_path, COLAB.format(str(handout))))
 
 
 def test_on_colab_it_asks_for_the_zip(handout, start, tmp_path):

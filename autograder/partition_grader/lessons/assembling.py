@@ -19,20 +19,28 @@ from partition_grader.lessons.cells import (
 FORMAT = 1
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
-FIND_HELPER = """\
-try:
-    import partition_lab
-except ModuleNotFoundError:  # This notebook is on its own, as on Colab: unpack its helper.
-    import glob, importlib.util, sys, zipfile
+# Another lesson's helper may be here already, without this lesson's cases. A helper that lacks
+# nothing is left alone, since it may be newer than the zip.
+FIND_HELPER = r"""def _find_helper():  # Unpacks partition_lab if it is still in its zip.
+    import glob, importlib.util, os, re, sys, zipfile
 
-    if "google.colab" in sys.modules and not glob.glob("LESSON*.zip"):
-        print("Choose LESSON.zip, the file that this notebook came in.")
-        importlib.import_module("google.colab.files").upload()
-    for bundle in map(zipfile.ZipFile, glob.glob("LESSON*.zip")):
-        bundle.extractall(members=[n for n in bundle.namelist() if n.startswith("partition_lab/")])
+    if "google.colab" in sys.modules and not glob.glob("*LESSON*.zip"):
+        if glob.glob("*.zip") or not importlib.util.find_spec("partition_lab"):
+            print("Choose LESSON.zip, the file that this notebook came in.")
+            importlib.import_module("google.colab.files").upload()
+    for path in filter(zipfile.is_zipfile, glob.glob("*LESSON*.zip")):
+        with zipfile.ZipFile(path) as bundle:
+            for file in bundle.filelist:
+                file.filename = re.sub(".*/(?=partition_lab)", "", file.filename.replace("\\", "/"))
+            files = [f for f in bundle.filelist if re.match(r"partition_lab/(?!.*\._)", f.filename)]
+            if not all(os.path.exists(file.filename) for file in files):
+                bundle.extractall(members=files)
     importlib.invalidate_caches()
     if not importlib.util.find_spec("partition_lab"):
         sys.exit("Put LESSON.zip or its partition_lab folder beside this notebook, and run again.")
+
+
+_find_helper()
 
 """
 
