@@ -105,9 +105,7 @@ def test_pictures_keep_their_pixels_and_nothing_else():
     info.add_text("Author", "Ann Lee")
     exif[0x0112], exif[0x013B] = 6, "Ann Lee"  # held upright, and the artist
     photo = encoded("jpeg", (2800, 1400), exif=exif)
-    text = (
-        f'![Ann Lee](attachment:Ann%20Lee.png) <img width=9 src="data:image/jpeg;base64,{photo}">'
-    )
+    text = f'![Ann Lee](attachment:Ann%20Lee.png) <img alt src="data:image/jpeg;base64,{photo}">'
     html = markdown(text, {"Ann Lee.png": encoded(pnginfo=info)})
     assert [Image.open(io.BytesIO(data)).size for data in shown(html)] == [(4, 2), (700, 1400)]
     assert "Lee" not in html and not any(b"Lee" in data for data in shown(html))

@@ -69,12 +69,10 @@ def as_typed(text: str) -> str:
 @lru_cache(maxsize=1024)
 def code(source: str) -> Markup:
     """Python, highlighted."""
-    spans = (
-        f'<span class="{colour}">{escape(text)}</span>'
-        if (colour := _colour(kind))
-        else escape(text)
-        for kind, text in _LEXER.get_tokens(_cut(clean(source)))
+    tokens = (
+        (_colour(kind), escape(text)) for kind, text in _LEXER.get_tokens(_cut(clean(source)))
     )
+    spans = (f'<span class="{colour}">{text}</span>' if colour else text for colour, text in tokens)
     return Markup(f'<pre class="code">{"".join(spans)}</pre>')
 
 

@@ -1,4 +1,4 @@
-"""A pasted picture, drawn afresh: only its pixels reach a page, so no script, name or place does."""
+"""A pasted picture, drawn afresh: its pixels reach a page, and no script, name or place."""
 
 import base64
 import io
