@@ -35,20 +35,20 @@ def made_up_model(rows, words, d):
 # %% [markdown]
 # ## A model of the next word
 #
-# A network reads the words so far and boils them down to a vector $x$ of length $d$, the
+# A network reads the words so far and boils them down to a vector $h$ of length $d$, the
 # **context**. We take that vector as given. Each of the $V$ words in the vocabulary has a vector
 # $e_w$ of the same length, its **embedding**, and a **bias** $b_w$. A word's log-score is high if
 # it suits the context, or if it is common anyway:
 #
-# $$\log \tilde p(w \mid x) = x \cdot e_w + b_w.$$
+# $$\log \tilde p(w \mid h) = h \cdot e_w + b_w.$$
 #
 # Scores become probabilities when we divide by their total, the **partition function** or
 # **normaliser**:
 #
-# $$p(w \mid x) = \frac{\tilde p(w \mid x)}{Z(x)}, \qquad
-# Z(x) = \sum_{w} \exp(x \cdot e_w + b_w).$$
+# $$p(w \mid h) = \frac{\tilde p(w \mid h)}{Z(h)}, \qquad
+# Z(h) = \sum_{w} \exp(h \cdot e_w + b_w).$$
 #
-# By hand, with three words and the context $x = (1, 2)$:
+# By hand, with three words and the context $h = (1, 2)$:
 #
 # | word | $e_w$ | $b_w$ | log-score | score | probability |
 # | --- | --- | --- | --- | --- | --- |
@@ -57,9 +57,10 @@ def made_up_model(rows, words, d):
 # | moon | (1, -1) | 1 | 0 | 1.00 | 0.090 |
 # | | | | | $Z = 11.11$ | |
 #
-# We wrote $Z(x)$ for a reason. Another context gives every word another score, and so has another
+# We wrote $Z(h)$ for a reason. Another context gives every word another score, and so has another
 # $Z$.
-#
+
+# %% [markdown]
 # ### Exercise: `word_log_scores`
 #
 # Score every word in each of a batch of contexts. Here and in every exercise, leave the arguments
@@ -80,25 +81,28 @@ def word_log_scores(contexts, embeddings, biases):
 
 # %% [markdown]
 # Could we score only the common words and forget the rest? In real text the $r$-th commonest word
-# has a frequency of roughly $1 / r$, which is called *Zipf's law*. The models in this lesson are
-# synthetic: their biases follow that law and their embeddings are random. Here is one context.
+# has a frequency roughly in proportion to $1 / r$, which is called *Zipf's law*. The models in this
+# lesson are synthetic: their biases follow that law and their embeddings are random. Here is one
+# context.
 
 # %% demo="word_log_scores"
 scores = np.exp(word_log_scores(*made_up_model(rows=1, words=200_000, d=8)))[0]
-rank, share = np.arange(1, len(scores) + 1), np.cumsum(scores) / np.sum(scores)
-shown = np.unique(np.geomspace(1, len(scores), 1500).astype(int)) - 1
-
-fig, (left, right) = figure(1, 2)
-left.loglog(rank[shown], scores[shown], ".", markersize=3)
-left.set(xlabel="word, commonest first", ylabel="score", title="Most scores are tiny")
-right.semilogx(rank[shown], share[shown], linewidth=2)
-right.set(xlabel="words counted", ylabel="share of Z", title="But together they matter")
+share = np.cumsum(scores) / np.sum(scores)
 print(f"The 1,000 commonest words hold {share[999]:.0%} of Z.")
 
+### PICTURE
+rank = np.unique(np.geomspace(1, len(scores), 1500).astype(int))
+fig, (left, right) = figure(1, 2)
+left.loglog(rank, scores[rank - 1], ".", markersize=3)
+left.set(xlabel="word, commonest first", ylabel="score", title="Most scores are tiny")
+right.semilogx(rank, share[rank - 1], linewidth=2)
+right.set(xlabel="words counted", ylabel="share of Z", title="But together they matter")
+
 # %% [markdown]
-# We could not. Each rare word is negligible, but there are so many that every tenfold step along
-# the vocabulary adds about as much as the one before.
-#
+# We could not forget them. Each rare word is negligible, but there are so many that every tenfold
+# step along the vocabulary adds about as much as the one before.
+
+# %% [markdown]
 # ## Counting the cost
 #
 # A dot product of length $d$ takes $d$ **multiply-adds**: multiply two numbers, and add the result
@@ -127,19 +131,21 @@ print(f"The 1,000 commonest words hold {share[999]:.0%} of Z.")
 # %% [markdown]
 # ## The exact $Z$, a chunk at a time
 #
-# We do not need all of those scores at once, since all we want is their total. Cut the vocabulary
-# into **chunks**. Score one chunk, add it to a running total, and let its scores go.
+# A batch's scores for a whole vocabulary can fill the memory. We do not need them all at once,
+# since all we want is their total. Cut the vocabulary into **chunks**. Score one chunk, count it
+# in, and let its scores go.
 #
-# The total has to be kept as a log, because `np.exp` overflows past about 709. Adding two logs
-# would *multiply* the totals behind them, so NumPy has a function for adding on the log scale,
-# which is safe for numbers of any size:
+# Whatever you carry from chunk to chunk has to be safe for log-scores of any size, and `np.exp`
+# overflows past about 709. Two NumPy functions never do:
 #
 # - `np.logaddexp(s, t)` is $\log(e^s + e^t)$, entry by entry;
 # - `np.logaddexp.reduce(a, axis=...)` is $\log \sum e^a$ along an axis.
 #
-# By hand, in chunks of two: *mat* and *hat* give $\log(e^2 + e^1) = 2.313$. The last chunk holds
-# only *moon*, and gives 0. Joined, they make $\log(e^{2.313} + e^0) = 2.408 = \log 11.11$.
-#
+# Try it on paper first. Three words have the log-scores 2, 1 and 0. In chunks of two, the first
+# chunk's own $\log Z$ is 2.313 and the second's is 0. How do those two numbers make the whole
+# vocabulary's 2.408?
+
+# %% [markdown]
 # ### Exercise: `vocabulary_log_z`
 #
 # Go through the words `chunk` at a time. `chunk` is at least 1. It need not divide the number of
@@ -168,13 +174,14 @@ def vocabulary_log_z(contexts, embeddings, biases, chunk):
     ### END SOLUTION
 
 
-# %% demo="word_log_scores vocabulary_log_z"
+# %% demo="vocabulary_log_z"
 model = made_up_model(rows=16, words=10_000, d=8)
 chunks, peaks = [300, 1000, 3000, 10_000], []
 for chunk in chunks:
     print(f"chunk {chunk:6,}: the first log Z is {vocabulary_log_z(*model, chunk)[0]:.10f}")
     peaks.append(peak_bytes(lambda chunk=chunk: vocabulary_log_z(*model, chunk)) / 1e6)
 
+### PICTURE
 fig, ax = figure()
 ax.loglog(chunks, peaks, "o-", label="your function's peak")
 ax.loglog(chunks, [8 * 16 * chunk / 1e6 for chunk in chunks], "--", label="one chunk's scores")
@@ -191,13 +198,10 @@ ax.legend()
 # %% [markdown]
 # ### Exercise: `next_word_log_p`
 #
-# Training raises the log-probability of the word that really came next, the **target** $t$:
-#
-# $$\log p(t \mid x) = (x \cdot e_t + b_t) - \log Z(x).$$
-#
-# Return it for each row. It is never positive: we want $\log p$ itself and not the *loss*, which is
-# its negative. The same memory budget holds, so score just one word for the first term, and call
-# your `vocabulary_log_z` for the second.
+# Training raises $\log p(t \mid h)$, the log-probability of the word $t$ that really came next,
+# which is called the **target**. Return it for each row. It is never positive: we want $\log p$
+# itself and not the *loss*, which is its negative. The same memory budget holds, and you may call
+# your `vocabulary_log_z`.
 
 
 # %% exercise="next_word_log_p"
@@ -215,31 +219,31 @@ def next_word_log_p(contexts, targets, embeddings, biases, chunk):
 
 
 # %% [markdown]
-# Look at what your two terms cost. The first touches one word and the second touches them all. At
-# 200,000 words, 99.9995% of the multiply-adds go on the normaliser.
-#
+# Look at what that costs. The target's own score touches one word, and the normaliser touches them
+# all. At 200,000 words, 99.9995% of the multiply-adds go on the normaliser.
+
+# %% [markdown]
 # ## Estimating $Z$ from a sample
 #
 # Pollsters do not ask everyone, and nor need we. Choose a distribution $q$ over the words that is
-# cheap to draw from, such as their overall frequencies. It is called the **proposal**. Multiply and
-# divide each term of $Z$ by it (we drop the context from the notation):
+# cheap to draw from, such as their overall frequencies, and that gives every word some chance. It
+# is called the **proposal**. Draw $m$ words from it independently, repeats allowed, and score only
+# those. That costs $m \times d$ multiply-adds, whatever $V$ is.
 #
-# $$Z = \sum_w \tilde p(w) = \sum_w q(w) \, \frac{\tilde p(w)}{q(w)}
-# = \mathbb{E}_{w \sim q}\left[\frac{\tilde p(w)}{q(w)}\right].$$
+# Their scores cannot simply be added up or averaged. A word that is drawn one time in a thousand
+# has to speak for the 999 draws that missed it. So each drawn word $w$ gets a **weight**, made from
+# its own score $\tilde p(w)$ and its own chance $q(w)$ and nothing else. We ask one thing of it:
+# whatever the scores and the proposal are, the weight of a single draw must be right on average,
 #
-# This needs $q(w) > 0$ wherever $\tilde p(w) > 0$. The sum has become an expectation, and an
-# expectation can be estimated by a mean. Draw $m$ words independently from $q$, repeats allowed:
+# $$\sum_w q(w) \times \text{weight}(w) = Z.$$
 #
-# $$\hat Z = \frac{1}{m} \sum_{i=1}^m \frac{\tilde p(w_i)}{q(w_i)}.$$
+# **Find the weight.** Then pool the $m$ draws, treating them all alike, into one estimate $\hat Z$
+# whose expected value is still $Z$. Such an estimate is **unbiased**, and the method is called
+# **importance sampling**.
 #
-# This is **importance sampling**, and each ratio is a **weight**. A word that is drawn one time in
-# a thousand counts a thousandfold when it does turn up. The cost is $m \times d$ multiply-adds,
-# whatever $V$ is.
-#
-# By hand, let $q$ give *mat*, *hat* and *moon* the chances 0.5, 0.25 and 0.25. Their weights are
-# 14.78, 10.87 and 4. If we draw *mat* and *moon*, then $\hat Z = 9.39$, which is too low. But
-# averaged over what we might have drawn, a weight is
-# $0.5 \times 14.78 + 0.25 \times 10.87 + 0.25 \times 4 = 11.11$. The estimate is **unbiased**.
+# To test your rule, give *mat*, *hat* and *moon* the scores 7.39, 2.72 and 1, so that $Z = 11.11$,
+# and the chances 0.5, 0.25 and 0.25. Drawing *mat* and *moon* should give $\hat Z = 9.39$. That is
+# too low, and other draws would be too high.
 
 # %% question="q_weights_by_hand"
 
@@ -274,18 +278,20 @@ def importance_z(log_p_tilde, log_q):
 contexts, embeddings, biases = made_up_model(rows=1, words=200_000, d=8)
 log_scores = np.asarray(word_log_scores(contexts, embeddings, biases))[0]
 z, rng = np.sum(np.exp(log_scores)), np.random.default_rng(0)
-proposals = {"by frequency": (np.exp(biases), "o-"), "uniform": (np.ones(len(biases)), "s--")}
-sizes = [10, 30, 100, 300, 1000]
-
-fig, (left, right) = figure(1, 2)
-for label, (frequency, style) in proposals.items():
+proposals = {"by frequency": np.exp(biases), "uniform": np.ones(len(biases))}
+sizes, ratios = [10, 30, 100, 300, 1000], {}
+for name, frequency in proposals.items():
     q = frequency / np.sum(frequency)
     draws = [rng.choice(len(q), size=(400, m), p=q) for m in sizes]
-    ratios = [np.asarray(importance_z(log_scores[w], np.log(q[w]))) / z for w in draws]
-    bins = np.geomspace(0.1, 100, 70)
-    left.hist(ratios[-1], bins, histtype="step", linestyle=style[1:], linewidth=2, label=label)
-    right.loglog(sizes, [100 * np.median(np.abs(r - 1)) for r in ratios], style, label=label)
-    print(f"{label}: {np.mean(ratios[-1] < 1):.0%} of the estimates from 1,000 words are too low")
+    ratios[name] = np.array([importance_z(log_scores[w], np.log(q[w])) for w in draws]) / z
+    print(f"{name}: {np.mean(ratios[name][-1] < 1):.0%} of estimates from 1,000 words are too low")
+
+### PICTURE
+fig, (left, right) = figure(1, 2)
+bins = np.geomspace(0.1, 100, 70)
+for (name, r), style in zip(ratios.items(), ["o-", "s--"], strict=False):
+    left.hist(r[-1], bins, histtype="step", linestyle=style[1:], linewidth=2, label=name)
+    right.loglog(sizes, 100 * np.median(np.abs(r - 1), axis=1), style, label=name)
 left.set(xscale="log", xlabel="estimate / Z", ylabel="runs", title="Estimates from 1,000 words")
 left.set_yscale("log")
 right.set(xlabel="words drawn", ylabel="median error (%)", title="The proposal matters")
@@ -338,7 +344,7 @@ right.legend()
 # single words it takes longer, and stops at a smaller size. Before you run it, guess: how long
 # would an **epoch**, one pass over the training data, take with a billion contexts?
 
-# %% demo="word_log_scores vocabulary_log_z importance_z"
+# %% demo="vocabulary_log_z importance_z"
 costs = vocabulary.measure(
     vocabulary_log_z,
     importance_z,
@@ -370,5 +376,15 @@ vocabulary.plot(costs)
 # - A sum over a vocabulary is linear and hurts. A sum over $2^n$ states is exponential, and soon
 #   out of reach.
 #
-# Learning, though, follows the *gradient* of $\log Z$, and does not need its value. The next lesson
-# shows that this gradient is an expectation, which samples can estimate.
+# Learning, though, follows the *gradient* of $\log Z$, and does not need its value. Lesson 3 shows
+# that this gradient is an expectation, which samples can estimate.
+
+# %% [markdown]
+# ## What to read next
+#
+# - Bengio and Senécal, "Quick Training of Probabilistic Neural Nets by Importance Sampling",
+#   AISTATS 2003: sampling a few words, applied to the gradient.
+# - Jean, Cho, Memisevic and Bengio, "On Using Very Large Target Vocabulary for Neural Machine
+#   Translation", ACL 2015: the same idea at 500,000 words.
+# - Milakov and Gimelshein, "Online Normalizer Calculation for Softmax", arXiv:1805.02867, 2018: the
+#   running total, as a graphics card keeps it.

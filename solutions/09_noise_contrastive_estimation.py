@@ -1,9 +1,9 @@
 # %% [markdown]
 # # 9. Noise-contrastive estimation
 #
-# If $\log Z$ is too dear to compute, why not *learn* it, like any other parameter? Maximum
-# likelihood cannot. **Noise-contrastive estimation** (NCE) can, by turning the fitting of a
-# distribution into a game: tell the real data from noise that you made yourself.
+# If $\log Z$ is too dear to compute, why not *learn* it, like any other parameter?
+# **Noise-contrastive estimation** (NCE) does, by turning the fitting of a distribution into a game:
+# tell the real data from noise that you made yourself.
 #
 # By the end (about 90 minutes) you will be able to:
 #
@@ -12,9 +12,10 @@
 # - train a next-word model of 200,000 words by NCE, and measure what that saves and what it loses
 #   beside the exact softmax.
 #
-# In an exercise, replace the `raise NotImplementedError()` line with your code, run the cell, then
-# run the `check` under it. Leave the arguments as they were. If you are stuck, run
-# `nudge("nce_log_odds")`, with the exercise's name, in a new cell.
+# **How it works.** Run each cell with Shift+Enter, from the top. In an exercise, replace the
+# `raise NotImplementedError()` line with your code, run the cell, then run the `check` under it.
+# Leave the arguments as they were. If you are stuck, run `nudge("nce_log_odds")`, with the
+# exercise's name, in a new cell.
 
 # %%
 import math
@@ -23,52 +24,51 @@ import numpy as np
 
 from partition_lab import ask, check, nudge, solution
 from partition_lab.next_word import Language, by_nce, by_softmax, train
-from partition_lab.plots import COLOURS, figure
+from partition_lab.plots import figure
 
 
-def sigmoid(u):
-    """1 / (1 + exp(-u)), with no overflow."""
-    return np.exp(-np.logaddexp(0, np.negative(u)))
+def sigmoid(x):
+    """1 / (1 + exp(-x)), accurate and silent for any x."""
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(np.negative(x)))
 
 
 # %% [markdown]
 # ## $\log Z$ as a parameter
 #
-# A model gives each $x$ a log-score $a(x) = \log \tilde p(x)$. In place of the true $\log Z$, let
-# us subtract a free number $c$, called `log_z` in the code:
+# A model gives each $x$ a score $\tilde p(x)$, a probability but for the factor $1 / Z$, and so a
+# log-score $a(x) = \log \tilde p(x)$. In place of the true $\log Z$, let us subtract a free number
+# $\zeta$ (zeta), called `log_z` in the code:
 #
-# $$\log p_\text{model}(x) = a(x) - c .$$
+# $$\log p_\text{model}(x) = a(x) - \zeta .$$
 #
-# (Some texts *add* a $c$ that stands for $-\log Z$. We subtract.) Nothing now makes
-# $p_\text{model}$ sum to 1. What does maximum likelihood make of that freedom?
+# (Many texts *add* a $c$ that stands for $-\log Z$. We subtract.) The obvious plan is to learn
+# $\zeta$ with the other parameters, by maximum likelihood. Think that through before you go on.
 
 # %% question="q_free_log_z"
 
 # %% [markdown]
 # ## Data or noise?
 #
-# The likelihood rewards a model for all the probability that it claims, even beyond a total of 1.
-# We need an objective that punishes too much as well as too little.
+# NCE learns a model by making it the judge in a game. Choose a **noise distribution** $q$ that you
+# can both draw from and evaluate. In one **round**, we take one data point and $k$ independent
+# draws from $q$. A classifier is shown each of the $k + 1$ points on its own, and has to say
+# whether it is data.
 #
-# Choose a **noise distribution** $q$ that you can both draw from and evaluate. In one **round** of
-# the game, we take one data point and $k$ independent draws from $q$. A classifier is shown each of
-# the $k + 1$ points on its own, and has to say whether it is data.
+# The classifier has no parameters of its own. It believes that data come from $p_\text{model}$, it
+# knows $q$ and $k$, and it applies Bayes' rule. We write its verdict as the **log-odds**
 #
-# Before it looks, the odds are $1 : k$. By Bayes' rule, if the data follow the model, then
+# $$u(x) = \log \frac{P(\text{data} \mid x)}{P(\text{noise} \mid x)}, \qquad\text{so that}\qquad
+# P(\text{data} \mid x) = \operatorname{sigmoid}(u) = \frac{1}{1 + e^{-u}}.$$
 #
-# $$P(\text{data} \mid x) = \frac{p_\text{model}(x)}{p_\text{model}(x) + k\, q(x)} = \sigma(u(x)),
-# \qquad u(x) = \log \frac{p_\text{model}(x)}{k\, q(x)},$$
-#
-# where $\sigma(u) = 1 / (1 + e^{-u})$ is the sigmoid and $u$ is the **log-odds** of data to noise.
-#
-# By hand, with $Z$ guessed to be 10, uniform noise and $k = 2$:
+# **Derive $u(x)$.** What are the odds of data before the classifier looks at the point, and how
+# does seeing $x$ change them? To test your formula, guess $Z$ to be 10, and take uniform noise and
+# $k = 2$:
 #
 # | $x$ | sun | cloud | rain | snow |
 # | --- | --- | --- | --- | --- |
 # | $\tilde p(x)$ | 10 | 5 | 2.5 | 2.5 |
 # | $p_\text{model}(x)$ | 1 | 0.5 | 0.25 | 0.25 |
-# | $k\, q(x)$ | 0.5 | 0.5 | 0.5 | 0.5 |
-# | odds $e^u$ | 2 | 1 | 1/2 | 1/2 |
 # | $P(\text{data} \mid x)$ | 2/3 | 1/2 | 1/3 | 1/3 |
 #
 # The true $Z$ is 20. Only one point in three is data, yet this classifier never says less than a
@@ -88,7 +88,7 @@ def nce_log_odds(log_p_tilde, log_z, log_q, k):
     """The log-odds u that each point is data and not noise.
 
     log_p_tilde, log_q: arrays of one shape, holding a(x) and log q(x) for each point.
-    log_z: a number, the c above. k: the number of noise points a round, at least 1.
+    log_z: a number, the zeta above. k: the number of noise points a round, at least 1.
     Returns u, of that same shape. For example, log(10), log(10), log(0.25) and k = 2 give log(2).
     """
     ### BEGIN SOLUTION
@@ -100,30 +100,35 @@ def nce_log_odds(log_p_tilde, log_z, log_q, k):
 # ## The objective
 #
 # Train the classifier as in logistic regression: maximise the log-probability of the right labels.
-# Since $1 - \sigma(u) = \sigma(-u)$, for data $x$ and noise $y_1, \dots, y_k$ that is
+# It gives "data" the probability $\operatorname{sigmoid}(u)$ and "noise" the rest, which is
+# $\operatorname{sigmoid}(-u)$. For a data point $x$ and noise $y_1, \dots, y_k$, the **NCE
+# objective** is
 #
-# $$J = \text{mean over rounds of } \Big[ \log \sigma(u(x)) + \sum_{j=1}^k \log \sigma(-u(y_j))
-# \Big].$$
+# $$J_\text{NCE} = \text{mean over rounds of } \Big[ \log \operatorname{sigmoid}(u(x))
+# + \sum_{j=1}^k \log \operatorname{sigmoid}(-u(y_j)) \Big].$$
 #
-# Why should this give a *normalised* model? With endless data,
-#
-# $$J = \sum_x \Big[ p_\text{data}(x) \log \sigma(u(x)) + k\, q(x) \log \sigma(-u(x)) \Big].$$
-#
-# Suppose that the model can set each $u(x)$ freely. The derivative of $\log \sigma(u)$ is
-# $\sigma(-u)$, so each term is largest where $p_\text{data}\, \sigma(-u) = k q\, \sigma(u)$, that
-# is, where $e^u = p_\text{data} / (k q)$. Compare that with the definition of $u$:
+# Why should this give a *normalised* model? With endless data, no classifier predicts the labels
+# better than the one whose probabilities are the true ones. That is Bayes' rule with
+# $p_\text{data}$ in the place of $p_\text{model}$. Where $q(x) > 0$, a different
+# $p_\text{model}(x)$ gives different odds, so the best model has
 #
 # $$p_\text{model}(x) = p_\text{data}(x).$$
 #
 # They are equal, not just in proportion. The data's probabilities sum to 1, so the model's do too,
-# and $c = \log Z$. The known $q$ has acted as a yardstick. This takes two conditions: $q(x) > 0$
-# wherever there can be data, and a model that is able to match the data. With a poorer model, or a
-# finite sample, $c$ is in general not exactly $\log Z$.
+# and $\zeta = \log Z$. The known $q$ has acted as a yardstick. This takes two conditions.
 #
+# - The model is able to match the data. With a poorer model, or a finite sample, $\zeta$ is in
+#   general not exactly $\log Z$.
+# - $q(x) > 0$ wherever the data *or the model* have mass. Let data and noise both be
+#   $(\frac12, \frac12, 0)$. The scores $(1, 1, 100)$ with $\zeta = \log 2$ play a perfect game,
+#   since the third outcome is never shown, and yet $Z = 102$.
+
+# %% [markdown]
 # ### Exercise: `nce_objective`
 #
-# Return $J$: a **sum** within each round and a **mean** over the rounds. It is to be maximised, and
-# is never positive. (Libraries often return $-J$, or divide by $k + 1$. We do neither.)
+# Return $J_\text{NCE}$: a **sum** within each round and a **mean** over the rounds. It is to be
+# maximised, and is never positive. (Libraries often return its negative, or divide by $k + 1$. We
+# do neither.)
 #
 # Half a point is for log-odds as large as $\pm 5{,}000$, where the sigmoid rounds to 0 and its log
 # is $-\infty$. `np.logaddexp(0, t)` gives $\log(1 + e^t)$ safely for any $t$.
@@ -152,45 +157,44 @@ rng, k, guesses = np.random.default_rng(0), 3, np.linspace(-1.5, 3.5, 51)
 x, y = rng.normal(0, 1, 2000), rng.normal(0, 2, (2000, k))
 
 
-def u(points, c):
+def u(points, zeta):
     log_q = -(points**2) / 8 - np.log(8 * np.pi) / 2
-    return np.asarray(nce_log_odds(-(points**2) / 2, c, log_q, k))
+    return np.asarray(nce_log_odds(-(points**2) / 2, zeta, log_q, k))
 
 
-fig, (left, right) = figure(1, 2)
-left.plot(guesses, np.mean(-(x**2) / 2) - guesses, linewidth=2)
-right.plot(guesses, [nce_objective(u(x, c), u(y, c)) for c in guesses], linewidth=2)
-left.set(xlabel="c", ylabel="mean of a(x) - c", title="The likelihood always wants a lower c")
-right.set(xlabel="c", ylabel="your objective J", title="NCE peaks at log Z")
-for ax in (left, right):
-    ax.axvline(np.log(2 * np.pi) / 2, color="grey", linestyle="--", label="true log Z")
-    ax.legend()
+objectives = [nce_objective(u(x, zeta), u(y, zeta)) for zeta in guesses]
+
+### PICTURE
+fig, ax = figure()
+ax.plot(guesses, objectives, linewidth=2)
+ax.axvline(np.log(2 * np.pi) / 2, color="grey", linestyle="--", label="true log Z")
+ax.set(xlabel=r"the guess $\zeta$", ylabel="your objective", title="NCE peaks at log Z")
+ax.legend()
 
 # %% [markdown]
 # ## The gradient
 #
-# Differentiate one round's terms with respect to their log-odds:
+# A round's objective has one term for each point, and a term depends on the parameters only through
+# that point's log-odds. **Differentiate** a data term and a noise term with respect to $u$, and
+# then ask how a log-score moves $u$, and how $\zeta$ does.
 #
-# $$\frac{d}{du} \log \sigma(u) = \sigma(-u), \qquad \frac{d}{du} \log \sigma(-u) = -\sigma(u).$$
+# To test your result: in one round, $P(\text{data} \mid x)$ is $2/3$ for the data point, and $1/2$
+# and $1/3$ for the two noise points. The derivatives with respect to their log-scores are then
+# $+1/3$, $-1/2$ and $-1/3$, and that with respect to $\zeta$ is $+1/2$. This round says that the
+# guess of $Z$ should go up.
 #
-# Each point is pushed as hard as the classifier is wrong about it: data upwards, noise downwards.
-# These are a positive and a negative phase, but the negative one uses draws from $q$, so no Markov
-# chain has to run.
-#
-# By hand, from the table: in a round with the data point sun and the noise points cloud and rain,
-# the three derivatives are $+1/3$, $-1/2$ and $-1/3$. Raising a point's log-score raises its own
-# $u$ by as much. Raising $c$ lowers *every* $u$ by as much, so the derivative with respect to $c$
-# is $+1/2$. This round says that the guess of $Z$ should go up.
+# Data are pushed up and noise down. These are a positive and a negative phase, but the negative one
+# uses draws from $q$, so no Markov chain has to run.
 
 # %% question="q_round_vote"
 
 # %% [markdown]
 # ### Exercise: `nce_gradient`
 #
-# Return the derivatives of $J$ with respect to each data point's log-score, each noise point's
-# log-score, and $c$. They point **uphill**, and all three are derivatives of the **mean** over
-# rounds. You may use `sigmoid` from the first cell. From here on, the log-odds in the tests are of
-# ordinary size.
+# Return the derivatives of $J_\text{NCE}$ with respect to each data point's log-score, each noise
+# point's log-score, and $\zeta$. They point **uphill**, and all three are derivatives of the
+# **mean** over rounds. You may use `sigmoid` from the first cell. From here on, the log-odds in the
+# tests are of ordinary size.
 
 
 # %% exercise="nce_gradient"
@@ -211,47 +215,52 @@ def nce_gradient(u_data, u_noise):
 
 # %% [markdown]
 # The chain rule carries those derivatives on to any parameter of $a$. Below, your gradient learns
-# $\theta$ in $a(x) = -\theta x^2 / 2$ together with $c$, from three starts.
+# $\theta$ in $a(x) = -\theta x^2 / 2$ together with $\zeta$, from three starts.
 
 # %% demo="nce_log_odds nce_gradient"
 rng, k = np.random.default_rng(0), 3
 x, y = rng.normal(0, 1, 2000), rng.normal(0, 2, (2000, k))
 
 
-def u(points, theta, c):
+def u(points, theta, zeta):
     log_q = -(points**2) / 8 - np.log(8 * np.pi) / 2
-    return np.asarray(nce_log_odds(-theta * points**2 / 2, c, log_q, k))
+    return np.asarray(nce_log_odds(-theta * points**2 / 2, zeta, log_q, k))
 
 
-fig, ax = figure(figsize=(6.5, 4))
-for start, marker in [((0.4, 0.0), "o"), ((2.5, 2.0), "s"), ((2.5, -0.6), "^")]:
-    path = [np.array(start)]
+paths = [[(0.4, 0.0)], [(2.5, 2.0)], [(2.5, -0.6)]]  # each starts at a (theta, zeta)
+for path in paths:
     for _ in range(200):
-        d_data, d_noise, d_c = nce_gradient(u(x, *path[-1]), u(y, *path[-1]))
+        d_data, d_noise, d_zeta = nce_gradient(u(x, *path[-1]), u(y, *path[-1]))
         d_theta = -(np.sum(d_data * x**2) + np.sum(d_noise * y**2)) / 2
-        path.append(path[-1] + 0.15 * np.array([d_theta, d_c]))
-    ax.plot(*np.transpose(path), marker + "-", markevery=[0], label=f"from {start}")
+        path.append(path[-1] + 0.15 * np.array([d_theta, d_zeta]))
+
+### PICTURE
+fig, ax = figure(figsize=(6.5, 4))
+for path, marker in zip(paths, "os^", strict=False):
+    ax.plot(*np.transpose(path), marker + "-", markevery=[0], label=f"from {path[0]}")
 thetas = np.linspace(0.25, 3, 100)
 ax.plot(thetas, np.log(2 * np.pi / thetas) / 2, "--", color="grey", label=r"true log Z($\theta$)")
 ax.plot(1, np.log(2 * np.pi) / 2, "k*", markersize=13, label="the data's distribution")
-ax.set(xlabel=r"$\theta$", ylabel="c", title="Learning the shape and log Z together")
+ax.set(xlabel=r"$\theta$", ylabel=r"$\zeta$", title="Learning the shape and log Z together")
 fig.legend(loc="outside right center")
 
 # %% [markdown]
 # Only points on the dashed curve are normalised models. Nothing holds the paths to it, and yet all
 # three end on it, at the data's distribution, to within sampling noise.
-#
+
+# %% [markdown]
 # ## The choice of noise
 #
-# With endless data, any $q$ that covers the data will do. With finite data it matters a great deal.
-# Call one round's derivative with respect to $c$ its **vote**:
-#
-# $$\text{vote} = -\sigma(-u(x)) + \sum_{j=1}^k \sigma(u(y_j)).$$
+# With endless data, any $q$ that covers the data and the model will do. With finite data it matters
+# a great deal. Call the derivative of one round's objective with respect to $\zeta$ that round's
+# **vote**. The best $\zeta$ is where the votes cancel.
 #
 # If the noise looks nothing like the data, the classifier is right and sure about nearly every
-# point, even with a badly wrong $c$. Then nearly every vote is close to zero, and little is
-# learned. The game teaches only where it is hard, which is where $p_\text{data}$ and $k q$ overlap.
-#
+# point, even with a badly wrong $\zeta$. Then nearly every vote is close to zero, and a few rounds
+# decide the election. The game teaches only where it is hard, which is where data and noise
+# overlap.
+
+# %% [markdown]
 # ### Exercise: `log_z_votes`
 #
 # Now you draw the noise. The outcomes are numbered $0$ to $n - 1$, and `log_p_tilde` and `q` are
@@ -281,59 +290,67 @@ def log_z_votes(x, log_p_tilde, log_z, q, k, rng):
 
 # %% [markdown]
 # The data below are the number of heads in 20 fair tosses, with $\tilde p(x) = \binom{20}{x}$, so
-# $Z = 2^{20}$. We start $c$ too low by 3, and at each step add the mean vote of 10 rounds. Each
-# kind of noise gets six runs.
+# $Z = 2^{20}$. We play 100 rounds, and find the $\zeta$ at which their votes cancel by halving an
+# interval, so that no learning rate comes into it. Each kind of noise is tried on 30 such data
+# sets.
 
 # %% demo="log_z_votes"
-heads, rng, true_log_z = np.arange(21), np.random.default_rng(0), 20 * np.log(2)
+heads, true_log_z = np.arange(21), 20 * np.log(2)
 ways = np.array([float(math.comb(20, n)) for n in heads])
 noises = {
-    "close": (ways * 0.55**heads * 0.45 ** (20 - heads), "blue", "-"),
-    "uniform": (np.full(21, 1 / 21), "orange", "--"),
-    "far off": (ways * 0.95**heads * 0.05 ** (20 - heads), "green", ":"),
+    "close": ways * 0.55**heads * 0.45 ** (20 - heads),
+    "uniform": np.full(21, 1 / 21),
+    "far off": ways * 0.95**heads * 0.05 ** (20 - heads),
 }
 
+
+def best_zeta(q, seed):
+    low, high = 6.0, 22.0
+    while high - low > 0.005:
+        zeta, rng = (low + high) / 2, np.random.default_rng(seed)  # the same rounds every time
+        votes = log_z_votes(rng.binomial(20, 0.5, 100), np.log(ways), zeta, q, 2, rng)
+        low, high = (zeta, high) if np.mean(votes) > 0 else (low, zeta)
+    return zeta
+
+
+errors = {name: [best_zeta(q, s) - true_log_z for s in range(30)] for name, q in noises.items()}
+
+### PICTURE
 fig, axes = figure(2, 3, sharey="row", figsize=(11, 5.5))
-for (top, bottom), (name, (q, colour, style)) in zip(axes.T, noises.items(), strict=True):
+for (top, bottom), (name, q) in zip(axes.T, noises.items(), strict=False):
     top.bar(heads, ways / 2**20, color="lightgrey", label="data")
-    top.plot(heads, q, style, color=COLOURS[colour], linewidth=2, label="noise q")
+    top.plot(heads, q, linewidth=2, label="noise q")
     top.set(xlabel="heads", title=f"Noise: {name}", xticks=heads[::5])
     top.legend(loc="upper left")
-    for _ in range(6):
-        c = [true_log_z - 3]
-        for _ in range(80):
-            votes = log_z_votes(rng.binomial(20, 0.5, 10), np.log(ways), c[-1], q, 2, rng)
-            c.append(c[-1] + np.mean(votes))
-        bottom.plot(c, color=COLOURS[colour], linewidth=1)
-    bottom.axhline(true_log_z, color="black", linestyle="--", linewidth=1, label="true log Z")
-    bottom.set(xlabel="step", ylim=(true_log_z - 3.2, true_log_z + 1.2))
-    bottom.legend(loc="upper left")
+    bottom.plot(errors[name], "o")
+    bottom.axhline(0, color="black", linestyle="--", linewidth=1)
+    bottom.set(xlabel="data set", title=f"standard deviation {np.std(errors[name]):.2f}")
 axes[0, 0].set(ylabel="probability")
-axes[1, 0].set(ylabel="learned c")
+axes[1, 0].set(ylabel=r"best $\zeta$ minus log Z")
 
 # %% [markdown]
-# Noise close to the data finds $\log Z$ in a few steps and stays near it. Uniform noise gets there
-# too, but wanders more. The far-off noise covers every outcome, so in theory it works, yet after 80
-# steps it is still well short. In many dimensions nearly any simple $q$ is far off, and that is the
-# main weakness of NCE.
+# All three scatter around the true $\log Z$. What poor noise costs is *variance*: the far-off noise
+# scatters some 25 times as widely as the close one, and so needs hundreds of times the data for
+# the same accuracy. In many dimensions nearly any simple $q$ is far off, and that is the main
+# weakness of NCE.
 #
-# A larger $k$ helps, at a cost in proportion. As $k$ grows, and with $c$ at its best value, the
-# gradient of $J$ for the other parameters approaches that of the log-likelihood.
+# A larger $k$ helps, at a cost in proportion. As $k$ grows, and with $\zeta$ at its best value, the
+# gradient of $J_\text{NCE}$ for the other parameters approaches that of the log-likelihood.
 
 # %% question="q_noise_must"
 
 # %% [markdown]
-# ## Back to the 200,000 words
+# ## NCE for 200,000 words
 #
 # A next-word model turns the text so far into a **context** vector $h$ of $d$ numbers. Word $w$ has
 # an **embedding** $e_w$ and a bias $b_w$, and its log-score is
 #
 # $$a(w, h) = e_w \cdot h + b_w .$$
 #
-# Every context has a $Z(h)$ of its own, and there are too many contexts to learn a $c$ for each. So
-# we fix $c = 0$ for all of them. NCE then pushes the model to make $Z(h) \approx 1$ by itself,
-# which is called **self-normalisation**. A round is one context, with its true next word as the
-# data and $k$ noise words, all scored in that same context. The frequencies of the words make a
+# Every context has a $Z(h)$ of its own, and there are too many contexts to learn a $\zeta$ for
+# each. So we fix $\zeta = 0$ for all of them. NCE then pushes the model to make $Z(h) \approx 1$ by
+# itself, which is called **self-normalisation**. A round is one context, with its true next word as
+# the data and $k$ noise words, all scored in that same context. The frequencies of the words make a
 # good $q$.
 #
 # The chain rule is short. If a word's log-score in context $h$ has the derivative $g$, then its
@@ -347,9 +364,10 @@ axes[1, 0].set(ylabel="learned c")
 # %% [markdown]
 # ### Exercise: `nce_word_gradient`
 #
-# Return the uphill gradient of $J$, the mean over rounds, with $c = 0$. The noise has been drawn
-# for you. Words repeat, within a round too, and NumPy has a trap here: `total[index] += values`
-# counts a repeated index only once. `np.add.at(total, index, values)` counts them all.
+# Return the uphill gradient of $J_\text{NCE}$, the mean over rounds, with $\zeta = 0$. The noise
+# has been drawn for you. Words repeat, within a round too, and NumPy has a trap here:
+# `total[index] += values` counts a repeated index only once. `np.add.at(total, index, values)`
+# counts them all.
 
 
 # %% exercise="nce_word_gradient"
@@ -385,9 +403,9 @@ def nce_word_gradient(contexts, words, noise, embeddings, biases, log_q):
 #
 # $$g_v = [v = w] - p(v \mid h),$$
 #
-# where $[v = w]$ is 1 for the true word and 0 for the rest. The chain rule is as before. Return the
-# uphill gradient of the **mean** log-likelihood of the rows. The log-scores are small, so a plain
-# `np.exp` is safe.
+# where $[v = w]$ is 1 for the true word and 0 for the rest. The chain rule carries it to the
+# embeddings and biases, as for NCE. Return the uphill gradient of the **mean** log-likelihood of
+# the rows. The log-scores are small, so a plain `np.exp` is safe.
 #
 # This will run with $V = 200{,}000$, so use matrix products and no loop over the words. Arrays of
 # `(rows, V)` or `(V, d)` are fine. One of `(V, V)` or `(rows, V, d)` is not, and half a point is
@@ -429,14 +447,15 @@ def exact_word_gradient(contexts, words, embeddings, biases):
 # %% demo="nce_word_gradient exact_word_gradient"
 language, stops = Language(1000), [0, 400, 2000, 10_000, 50_000]
 steps = {
-    "exact softmax": (by_softmax(exact_word_gradient), "o-"),
-    "NCE, k = 25": (by_nce(nce_word_gradient, language.frequencies, 25), "s--"),
-    "NCE, k = 1": (by_nce(nce_word_gradient, language.frequencies, 1), "^:"),
+    "exact softmax": by_softmax(exact_word_gradient),
+    "NCE, k = 25": by_nce(nce_word_gradient, language.frequencies, 25),
+    "NCE, k = 1": by_nce(nce_word_gradient, language.frequencies, 1),
 }
+runs = {name: train(language, step, stops) for name, step in steps.items()}
 
+### PICTURE
 fig, ax = figure()
-for name, (step, style) in steps.items():
-    run = train(language, step, stops)
+for (name, run), style in zip(runs.items(), ["o-", "s--", "^:"], strict=False):
     ax.semilogx(run.examples[1:], run.gaps[1:], style, label=name)
     log_z = f"{run.log_z.mean():.2f} ± {run.log_z.std():.2f}"
     print(f"{name:14}{run.seconds[-1]:6.2f} s   gap {run.gaps[-1]:.2f}   log Z(h) {log_z}")
@@ -461,6 +480,7 @@ runs = {
     "NCE, uniform noise": train(language, by_nce(nce_word_gradient, uniform, 25), long),
 }
 
+### PICTURE
 print(f"{'':19}{'examples':>9}{'seconds':>9}{'µs each':>9}{'gap':>7}{'log Z(h)':>15}")
 for name, run in runs.items():
     n, seconds = run.examples[-1], run.seconds[-1]
@@ -509,11 +529,22 @@ left.legend(loc="lower left")
 #
 # - Telling data from known noise fixes a model's scale as well as its shape, so $\log Z$ can be
 #   learned.
-# - The classifier's log-odds are $\log p_\text{model} - \log (k q)$. Data are pushed up and noise
-#   down, each as hard as the classifier is wrong.
+# - The classifier is the model itself, with Bayes' rule. Data are pushed up and noise down, and a
+#   point that the classifier is sure and right about teaches nothing.
 # - The noise must be easy to draw and to evaluate, and should overlap the data.
 # - The cost of an example depends on $k$ and not on the size of the vocabulary. Each example
 #   teaches a little less, and you can afford many more of them.
 #
-# NCE gives $\log Z$ as a by-product of its own training. The last lesson asks how to estimate $Z$
-# for a model that was trained in any other way.
+# NCE gives $\log Z$ as a by-product of its own training. Lesson 10 asks how to estimate $Z$ for a
+# model that was trained in any other way.
+
+# %% [markdown]
+# ## What to read next
+#
+# - Gutmann and Hyvärinen, "Noise-Contrastive Estimation: A New Estimation Principle for
+#   Unnormalized Statistical Models", AISTATS 2010: the method, and the proof that it finds the
+#   truth.
+# - Mnih and Teh, "A Fast and Simple Algorithm for Training Neural Probabilistic Language Models",
+#   ICML 2012: NCE for words, and self-normalisation.
+# - Mikolov, Sutskever, Chen, Corrado and Dean, "Distributed Representations of Words and Phrases
+#   and their Compositionality", NeurIPS 2013: negative sampling.

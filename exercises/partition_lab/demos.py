@@ -1,5 +1,6 @@
 """The `%%demo` cell magic: run a cell on the student's answers, binding no global name."""
 
+import copy
 import linecache
 import sys
 from typing import Any
@@ -11,12 +12,21 @@ from .engine.hints import listed
 from .engine.namespace import Namespace
 from .engine.trials import attempt
 
+PICTURE = "--picture"
+
+_scopes: dict[tuple[str, ...], dict[str, Any] | None] = {}
+"""The names that the latest demo on these exercises left for its picture, or None if it stopped."""
+
 
 def register(shell: Any) -> None:
     def demo(line: str, cell: str) -> None:
-        """Run this cell once the exercises named on its first line are answered."""
+        """Run this cell once the exercises named on its first line are answered.
+
+        With --picture, it draws the results of the cell before it.
+        """
+        needs = [word for word in line.split() if word != PICTURE]
         try:
-            run_demo(line.split(), cell, shell.user_ns)
+            (draw_picture if PICTURE in line.split() else run_demo)(needs, cell, shell.user_ns)
         except tiers.Refusal as refusal:
             print(refusal)
 
@@ -26,25 +36,56 @@ def register(shell: Any) -> None:
 def run_demo(needs: list[str], source: str, names: dict[str, Any]) -> None:
     if isinstance(tiers.current(), tiers.Silent):
         return
-    answers = Namespace(names)
-    if missing := [name for name in needs if not _is_answered(name, answers)]:
+    _scopes[tuple(needs)] = None
+    answers, scope = Namespace(names), dict(names)
+    if missing := [*dict.fromkeys(filter(None, (_unanswered(name, answers) for name in needs)))]:
         print(f"This demo needs your answer to {_listed(missing)}. Run it again when that is done.")
+    elif error := _run(source, scope):
+        _explain(answers.fault(error), needs)
+    else:
+        _scopes[tuple(needs)] = scope
+
+
+def draw_picture(needs: list[str], source: str, names: dict[str, Any]) -> None:
+    # An experiment that stopped has said why, so its picture has nothing to add.
+    scope = _scopes.get(tuple(needs), {})
+    if scope is None or isinstance(tiers.current(), tiers.Silent):
         return
+    error = _run(source, dict(scope)) if scope else None
+    if not scope or isinstance(error, NameError):
+        print("This picture shows the results of the cell above. Run that one first.")
+    elif error:
+        _explain(Namespace(names).fault(error), needs)
+
+
+def example(name: str) -> list[Any]:
+    """The arguments of an exercise's first practice case, to look at and to try ideas on."""
+    suite = tiers.Practice().item(name)
+    if not isinstance(suite, Suite):
+        raise ValueError(f"{name} is a question, and has no arguments.")
+    return copy.deepcopy(list(suite.cases[0].args))
+
+
+def _run(source: str, scope: dict[str, Any]) -> Exception | None:
     linecache.cache["<demo>"] = (len(source), None, source.splitlines(keepends=True), "<demo>")
     try:
-        exec(compile(source, "<demo>", "exec"), dict(names))
+        exec(compile(source, "<demo>", "exec"), scope)
     except Exception as error:
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
-        _explain(answers.fault(error), needs)
+        return error
+    return None
 
 
-def _is_answered(name: str, answers: Namespace) -> bool:
+def _unanswered(name: str, answers: Namespace) -> str | None:
+    """This exercise if it has no answer yet, or else an unanswered one that it calls."""
     suite = tiers.Practice().item(name)
     if not isinstance(suite, Suite) or answers.describe(name).state == "missing":
-        return False
+        return name
     fault = attempt(suite, suite.cases[0], answers).outcome.fault
-    return not (fault and fault.kind == "stub")
+    if not fault or fault.kind != "stub":
+        return None
+    return fault.origin if fault.origin in suite.siblings else name
 
 
 def _explain(fault: Fault, needs: list[str]) -> None:

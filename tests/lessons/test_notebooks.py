@@ -62,7 +62,7 @@ def test_run_all_on_an_untouched_lesson_reaches_the_end(lesson, tmp_path):
         assert "not answered yet   (full tests)" in text_of(cells[f"test_{name}"])
     for cell in cells.values():
         assert "This demo stopped" not in text_of(cell)
-        if cell.source.startswith("%%demo "):
+        if cell.source.startswith("%%demo ") and "--picture" not in cell.source:
             assert cell.source.split()[1] in text_of(cell)
 
 

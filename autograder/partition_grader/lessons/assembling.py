@@ -56,8 +56,7 @@ def source_notebook(lesson: Lesson) -> NotebookNode:
         elif name := marker.get("question"):
             cells += question_cells(keys[name])
         elif "demo" in marker:
-            source = f"%%demo {marker['demo']}".rstrip() + "\n" + cell.source
-            cells.append(new_code_cell(source, id=_id(source), metadata={"tags": ["demo"]}))
+            cells += demo_cells(marker["demo"].split(), cell.source)
         elif cell.cell_type == "markdown":
             cells.append(new_markdown_cell(cell.source, id=_id(cell.source)))
         elif any(earlier.cell_type == "code" for earlier in cells):
@@ -69,6 +68,20 @@ def source_notebook(lesson: Lesson) -> NotebookNode:
     ours = {"lesson": lesson.name, "format": FORMAT}
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}, "partition_lab": ours}
     return new_notebook(cells=cells, metadata=metadata)
+
+
+def demo_cells(needs: list[str], source: str) -> list[NotebookNode]:
+    """The experiment in view, and then whatever follows `### PICTURE`, folded."""
+    experiment, _, picture = source.partition("\n### PICTURE\n")
+    line = " ".join(["%%demo", *needs])
+    shown = f"{line}\n{experiment.strip()}"
+    cells = [new_code_cell(shown, id=_id(shown), metadata={"tags": ["demo"]})]
+    if picture:
+        # JupyterLab folds by `source_hidden`, and Colab by `cellView` and the title.
+        folded = {"tags": ["demo"], "jupyter": {"source_hidden": True}, "cellView": "form"}
+        drawing = f"{line} --picture\n# @title Draw the picture\n{picture.strip()}"
+        cells.append(new_code_cell(drawing, id=_id(drawing), metadata=folded))
+    return cells
 
 
 def student_notebook(source: NotebookNode) -> NotebookNode:

@@ -234,8 +234,9 @@ QUESTIONS: list[Question] = [
                 "That would suit a cost of $V^2$. Does $Z$ ever compare one word with another?",
             ),
             Option(
-                "$2V$ words, or $\\sqrt{2}\\,n$ units.",
-                "That would suit a cost of $n^2$, but $Z$ sums over states, not pairs of units.",
+                "$\\sqrt{2}\\,V$ words, or $2n$ units.",
+                "Count the terms of each sum. What does one more word add to the first, and "
+                "one more unit to the second?",
             ),
             Option(
                 "$2V$ words, or $n + 1$ units.",

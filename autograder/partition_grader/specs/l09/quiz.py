@@ -3,12 +3,13 @@ from partition_grader.questions import Choice, Numeric, Option, Question, Slip, 
 QUESTIONS: list[Question] = [
     Choice(
         "q_free_log_z",
-        "You maximise the mean of $a(x) - c$ over the data, with $c$ a free parameter. "
-        "Where does $c$ go?",
+        "You maximise the mean of $a(x) - \\zeta$ over the data, with $\\zeta$ a free "
+        "parameter. Where does $\\zeta$ go?",
         [
             Option(
                 "To $\\log Z$, since that makes the model a distribution.",
-                "Nothing in this objective asks for a distribution. What is its slope in $c$?",
+                "Nothing in this objective asks for a distribution. What is its slope in "
+                "the guess of $\\log Z$?",
             ),
             Option(
                 "To the mean of $a(x)$ over the data.",
@@ -16,14 +17,15 @@ QUESTIONS: list[Question] = [
             ),
             Option(
                 "Down, without end.",
-                "The slope in $c$ is always $-1$. Likelihood means something only for a "
-                "normalised model.",
+                "The slope in the guess of $\\log Z$ is always $-1$. Likelihood means "
+                "something only for a normalised model, so we need an objective that "
+                "punishes too much probability as well as too little.",
                 right=True,
             ),
             Option(
                 "Nowhere, since a constant has no gradient.",
-                "$c$ is constant in $x$, but here it is a parameter, and the objective moves with "
-                "it.",
+                "It is constant in $x$, but here it is a parameter, and the objective moves "
+                "with it.",
             ),
         ],
     ),
@@ -63,18 +65,18 @@ QUESTIONS: list[Question] = [
     ),
     Numeric(
         "q_round_vote",
-        "In a round with $k = 2$, the classifier's $P(\\text{data} \\mid x)$ is <<d>> for the data "
-        "point, and <<a>> and <<b>> for the noise points. What is the derivative of this round's "
-        "objective with respect to $c$?",
+        "In a round with $k = 2$, the classifier's $P(\\text{data} \\mid x)$ is <<d>> for "
+        "the data point, and <<a>> and <<b>> for the noise points. What is the derivative "
+        "of this round's objective with respect to `log_z`?",
         numbers=lambda rng: dict(zip("dab", rng.integers(1, 19, 3) / 20 + 0.01, strict=True)),
         answer=lambda d, a, b: a + b - (1 - d),
-        why="The derivatives by the log-odds are 1 − <<d>>, −<<a>> and −<<b>>. Raising $c$ lowers "
-        "all three log-odds, so add them and change the sign.",
+        why="The derivatives by the log-odds are 1 − <<d>>, −<<a>> and −<<b>>. Raising `log_z` "
+        "lowers all three log-odds, so add them and change the sign.",
         slips=[
             Slip(
                 "sign",
                 lambda d, a, b: 1 - d - a - b,
-                "That is for raising every log-score. Which way does $c$ move the log-odds?",
+                "That is for raising every log-score. Which way does `log_z` move the log-odds?",
             ),
             Slip(
                 "data pushed when right",
@@ -107,9 +109,10 @@ QUESTIONS: list[Question] = [
                 "$p_\\text{model} = q$, and any other model is pushed towards that.",
             ),
             Option(
-                "If you use $2 q(x)$ in the log-odds by mistake, the learned $c$ is off by "
-                "$\\log 2$.",
-                "The log-odds hold only the sum $c + \\log q$, so $c$ absorbs the error.",
+                "If you use $2 q(x)$ in the log-odds by mistake, the learned $\\log Z$ is "
+                "off by $\\log 2$.",
+                "The log-odds hold only the sum of `log_z` and $\\log q$, so `log_z` "
+                "absorbs the error.",
                 right=True,
             ),
             Option(
@@ -153,7 +156,7 @@ QUESTIONS: list[Question] = [
         "$u = a(w, h)$. With endless data and a flexible model, what does $e^{a(w, h)}$ become?",
         [
             Option(
-                "$p_\\text{data}(w \\mid h) / (k\\, q(w))$",
+                "$p_\\text{data}(w \\mid h) / q(w)$ times a constant",
                 "The best odds are the same whatever is used to express them. This can give useful "
                 "embeddings, but it is not the probability of the next word.",
                 right=True,
@@ -167,7 +170,7 @@ QUESTIONS: list[Question] = [
                 "Only if the noise is uniform. The dropped term differs from word to word.",
             ),
             Option(
-                "$p_\\text{data}(w \\mid h) / (p_\\text{data}(w \\mid h) + k\\, q(w))$",
+                "The probability that $w$ is data and not noise",
                 "That is what the sigmoid of $a$ becomes, not its exponential.",
             ),
         ],
@@ -179,8 +182,8 @@ QUESTIONS: list[Question] = [
         "What is wrong with the figure?",
         [
             Option(
-                "Nothing: NCE fixed $c = 0$, so $Z(h) = 1$.",
-                "Fixing $c$ encourages $Z(h) = 1$. It does not enforce it.",
+                "Nothing: NCE fixed $\\zeta = 0$, so $Z(h) = 1$.",
+                "Fixing `log_z` at 0 encourages $Z(h) = 1$. It does not enforce it.",
             ),
             Option(
                 "It is about 0.1 too high.",
@@ -200,9 +203,9 @@ QUESTIONS: list[Question] = [
     ),
     Written(
         "q_nce_race",
-        'Someone sees your last plot and says: "So NCE is a more accurate estimator than maximum '
-        'likelihood." What do the runs support, and what do they not? When would you still choose '
-        "the exact softmax?",
+        'Someone sees your picture of the runs with 200,000 words and says: "So NCE is a '
+        'more accurate estimator than maximum likelihood." What do the runs support, and '
+        "what do they not? When would you still choose the exact softmax?",
         model="They support that NCE, with good noise, gets further in a given time at 200,000 "
         "words, because an example costs it so much less. They do not show that it is the better "
         "estimator: it saw 100 times as many examples, and on equal examples the softmax was a "
