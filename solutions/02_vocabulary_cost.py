@@ -34,6 +34,7 @@ def made_up_model(rows, words, d):
 
 # %% [markdown]
 # ## A model of the next word
+# <!-- builds on: nothing -->
 #
 # A network reads the words so far and boils them down to a vector $h$ of length $d$, the
 # **context**. We take that vector as given. Each of the $V$ words in the vocabulary has a vector
@@ -104,6 +105,7 @@ right.set(xlabel="words counted", ylabel="share of Z", title="But together they 
 
 # %% [markdown]
 # ## Counting the cost
+# <!-- builds on: A model of the next word -->
 #
 # A dot product of length $d$ takes $d$ **multiply-adds**: multiply two numbers, and add the result
 # to a total. For one context, with $V = 200{,}000$ and $d = 500$:
@@ -130,6 +132,7 @@ right.set(xlabel="words counted", ylabel="share of Z", title="But together they 
 
 # %% [markdown]
 # ## The exact $Z$, a chunk at a time
+# <!-- builds on: A model of the next word -->
 #
 # A batch's scores for a whole vocabulary can fill the memory. We do not need them all at once,
 # since all we want is their total. Cut the vocabulary into **chunks**. Score one chunk, count it
@@ -224,6 +227,7 @@ def next_word_log_p(contexts, targets, embeddings, biases, chunk):
 
 # %% [markdown]
 # ## Estimating $Z$ from a sample
+# <!-- builds on: A model of the next word -->
 #
 # Pollsters do not ask everyone, and nor need we. Choose a distribution $q$ over the words that is
 # cheap to draw from, such as their overall frequencies, and that gives every word some chance. It
@@ -315,6 +319,7 @@ right.legend()
 
 # %% [markdown]
 # ## Expensive, or out of reach?
+# <!-- builds on: Counting the cost -->
 #
 # For all its cost, the sum over a vocabulary is **linear**: twice the words, twice the work. It is
 # **tractable**: we can do it, if we pay. Now take a model of black-and-white images, with one
@@ -338,6 +343,7 @@ right.legend()
 
 # %% [markdown]
 # ## The bill, measured on your machine
+# <!-- builds on: The exact $Z$, a chunk at a time; Estimating $Z$ from a sample; Expensive, or out of reach? -->
 #
 # This demo builds a model with $d = 128$, which takes about 200 MB, and runs your functions on
 # vocabularies from 1,000 words up to 200,000. It takes several seconds. If your code loops over

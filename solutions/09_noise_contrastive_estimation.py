@@ -35,6 +35,7 @@ def sigmoid(x):
 
 # %% [markdown]
 # ## $\log Z$ as a parameter
+# <!-- builds on: nothing -->
 #
 # A model gives each $x$ a score $\tilde p(x)$, a probability but for the factor $1 / Z$, and so a
 # log-score $a(x) = \log \tilde p(x)$. In place of the true $\log Z$, let us subtract a free number
@@ -49,6 +50,7 @@ def sigmoid(x):
 
 # %% [markdown]
 # ## Data or noise?
+# <!-- builds on: $\log Z$ as a parameter -->
 #
 # NCE learns a model by making it the judge in a game. Choose a **noise distribution** $q$ that you
 # can both draw from and evaluate. In one **round**, we take one data point and $k$ independent
@@ -98,6 +100,7 @@ def nce_log_odds(log_p_tilde, log_z, log_q, k):
 
 # %% [markdown]
 # ## The objective
+# <!-- builds on: Data or noise? -->
 #
 # Train the classifier as in logistic regression: maximise the log-probability of the right labels.
 # It gives "data" the probability $\operatorname{sigmoid}(u)$ and "noise" the rest, which is
@@ -173,6 +176,7 @@ ax.legend()
 
 # %% [markdown]
 # ## The gradient
+# <!-- builds on: The objective -->
 #
 # A round's objective has one term for each point, and a term depends on the parameters only through
 # that point's log-odds. **Differentiate** a data term and a noise term with respect to $u$, and
@@ -250,6 +254,7 @@ fig.legend(loc="outside right center")
 
 # %% [markdown]
 # ## The choice of noise
+# <!-- builds on: The gradient -->
 #
 # With endless data, any $q$ that covers the data and the model will do. With finite data it matters
 # a great deal. Call the derivative of one round's objective with respect to $\zeta$ that round's
@@ -341,6 +346,7 @@ axes[1, 0].set(ylabel=r"best $\zeta$ minus log Z")
 
 # %% [markdown]
 # ## NCE for 200,000 words
+# <!-- builds on: The gradient -->
 #
 # A next-word model turns the text so far into a **context** vector $h$ of $d$ numbers. Word $w$ has
 # an **embedding** $e_w$ and a bias $b_w$, and its log-score is
@@ -431,6 +437,7 @@ def exact_word_gradient(contexts, words, embeddings, biases):
 
 # %% [markdown]
 # ## The result: NCE beside the exact softmax
+# <!-- builds on: NCE for 200,000 words -->
 #
 # The text is **synthetic**. Its words follow Zipf's law, so the $n$th commonest has a frequency in
 # proportion to $1 / n$, and a context is 16 features of $\pm 1$. The true $p(w \mid h)$ is a model
