@@ -11,6 +11,7 @@ import tempfile
 import time
 import zipfile
 from collections.abc import Callable, Sequence
+from itertools import cycle
 from pathlib import Path
 
 from rich.console import Console
@@ -19,10 +20,13 @@ from rich.table import Table
 from partition_grader.course.config import Course
 from partition_grader.course.exports.report import write_report
 from partition_grader.course.exports.sheets import export_canvas
-from partition_grader.course.grades import result_files
-from partition_grader.course.nbgrader.gradebook import LessonBook, open_gradebook
+from partition_grader.course.grades.recording import record
+from partition_grader.course.grades.run import make_job
+from partition_grader.course.nbgrader.gradebook import LessonBook
+from partition_grader.course.nbgrader.tables import open_gradebook
 from partition_grader.course.release import init
 from partition_grader.course.submissions.collect import collect
+from partition_grader.grading.pool import Graded
 from partition_grader.grading.scheme import Scheme
 from partition_grader.grading.submission import grade_folder
 from partition_grader.lessons import catalog
@@ -94,13 +98,12 @@ def _grade(course: Course) -> None:
     with Launcher(confined=False) as launcher:
         folders = (course.folder("submitted", LESSON, f"student_{n}") for n in range(len(EDITS)))
         graded = [grade_folder(folder, scheme, launcher)[0] for folder in folders]
-    with open_gradebook(course) as gradebook:
-        ledger = LessonBook(gradebook, course, scheme)
-        for n in range(len(course.students(LESSON))):
-            result = graded[n % len(EDITS)]
-            ledger.record(f"student_{n}", result, None, None)
-            result_files.write(course, LESSON, f"student_{n}", result)
-        ledger.commit()
+    students = course.students(LESSON)
+    jobs = [make_job(course, LESSON, f"student_{n}") for n in range(len(students))]
+    results = cycle(graded)
+    with open_gradebook(course) as db:
+        batch = [Graded(job, result, "") for job, result in zip(jobs, results, strict=False)]
+        record(course, LessonBook(db, course, scheme), batch)
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ from partition_grader.errors import UserError
 from partition_lab.engine.store import replacing
 
 TIMESTAMP = "timestamp.txt"  # nbgrader's note of when work came in
+SECRET = "submission_secret.txt"  # under which the exchange returns its feedback
 
 
 def write_text(path: Path, text: str) -> None:

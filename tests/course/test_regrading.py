@@ -84,7 +84,7 @@ def test_a_mark_counts_however_it_was_given_until_its_answer_changes(course):
         written(student, "Z sums over every word.")
     grade(course, TWO)
     set_score(1.5)
-    assert exported(course, TWO) == {"ann": str(rest + 1.5), "bob": str(rest)}
+    assert exported(course, TWO) == {"ann": str(rest + 1.5), "bob": ""}
     assert standings(course, TWO)["bob"].score is None
     assert (
         "Until they have, each shows as 0" in course.notebook("autograded", TWO, "bob").read_text()

@@ -3,8 +3,8 @@
 from datetime import datetime
 
 import pytest
+from nbgrader.api import Gradebook
 
-from partition_grader.course.nbgrader.gradebook import open_gradebook
 from partition_grader.grading.scheme import Scheme
 from tests.lms.classroom import (
     LESSON,
@@ -52,7 +52,7 @@ def test_from_a_moodle_download_to_its_worksheet_with_late_penalties(course, tmp
     sheet = write_rows(tmp_path / "sheet.csv", moodle_sheet(students), encoding="utf-8-sig")
     with (course.root / "nbgrader_config.py").open("a") as config:
         config.write('\nc.LateSubmissionPlugin.penalty_method = "zero"\n')
-    with open_gradebook(course) as gradebook:  # 22:30 in Berlin
+    with Gradebook(course.db_url, course.course_id) as gradebook:  # 22:30 in Berlin
         gradebook.update_or_create_assignment(LESSON, duedate=datetime(2027, 3, 1, 21, 30))
 
     here = "--course", course.root

@@ -17,18 +17,17 @@ AnyLesson = Annotated[str | None, typer.Argument(help="Every lesson by default."
 DiscardMarks = Annotated[
     bool, typer.Option("--discard-marks", help="Delete manual marks that no longer fit their cell.")
 ]
+course_app = typer.Typer(help="Set up and change an nbgrader course.", no_args_is_help=True)
 
 
 def register(app: typer.Typer) -> None:
     # jsonschema does without this optional parser, which is over half of nbgrader's import time.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    course = typer.Typer(help="Set up and change an nbgrader course.", no_args_is_help=True)
-    for command in init, release, points:
-        course.command()(command)
-    app.add_typer(course, name="course")
+    app.add_typer(course_app, name="course")
     app.command()(grade)
 
 
+@course_app.command()
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or an existing course.")],
     lessons: Annotated[
@@ -46,6 +45,7 @@ def init(
     print(f"The students' copies are in {course.folder('release', 'LESSON').parent}.")
 
 
+@course_app.command()
 def release(
     lesson: LessonName, course: CourseDir = Path(), discard_marks: DiscardMarks = False
 ) -> None:
@@ -59,6 +59,7 @@ def release(
     raise typer.Exit(0 if releasing.release(Course.open(course), lesson, discard_marks) else 1)
 
 
+@course_app.command()
 def points(
     lesson: LessonName,
     name: Annotated[str, typer.Argument(help="An exercise or a question.")],

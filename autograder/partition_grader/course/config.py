@@ -68,10 +68,20 @@ class Course:
             sys.path.append(str(self.root))
 
     @property
-    def db_url(self) -> str:
+    def db_file(self) -> Path | None:
+        """None if the gradebook is on a server."""
         url = self.setting("db_url", "") or "sqlite:///gradebook.db"
-        file = re.fullmatch(r"(sqlite[+\w]*:///)(.+)", url)
-        return f"{file[1]}{self.root / file[2]}" if file else str(url)
+        file = re.fullmatch(r"sqlite[+\w]*:///(.+?)(\?\w+=.*)?", url)
+        return self.root / file[1] if file else None
+
+    @property
+    def db_url(self) -> str:
+        return f"sqlite:///{self.db_file}" if self.db_file else str(self.setting("db_url", ""))
+
+    @property
+    def shares_gradebook(self) -> bool:
+        """Whether another course could be using it."""
+        return not (self.db_file and self.db_file.resolve().is_relative_to(self.root.resolve()))
 
     @property
     def private(self) -> Path:

@@ -73,9 +73,9 @@ def is_lesson(notebook: Notebook, scheme: Scheme) -> bool:
     return which_lesson(notebook, {scheme.lesson: scheme.names}) is not None
 
 
-def fingerprint(folder: Path, scheme: Scheme) -> str:
+def fingerprint(folder: Path, scheme: Scheme | None) -> str:
     """Changes when the work does, or its marking scheme."""
-    digest = hashlib.sha256(scheme.fingerprint.encode())
+    digest = hashlib.sha256(scheme.fingerprint.encode() if scheme else b"")
     room = 2 * MAX_BYTES
     for path in islice(_files(folder), MAX_FILES):
         digest.update(os.fsencode(path.relative_to(folder)))

@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 Status = Literal["passed", "failed", "unanswered", "attention", "manual"]
 
@@ -45,11 +45,7 @@ class Result:
     """The cells whose scores cannot be trusted until the instructor has marked them."""
     typed_id: str | None = None
     notebook: str | None = None  # the file that was graded, relative to the submission's folder
-    id_flags: list[str] = field(default_factory=list)
-    """Those of `attention` that come from the roster or from others' ids. Each run renews them."""
     missing: list[str] = field(default_factory=list)  # packages that its answers need
-    outdated: dict[str, float] = field(default_factory=dict)
-    """The manual marks, by cell, that were given to an earlier answer."""
     fingerprint: str = ""  # of what was graded and by what; empty if it should be tried again
     rules: int = 1  # the RULES that it was graded by; the first results do not say
 
@@ -74,29 +70,3 @@ class Result:
 
 def digest(answer: str) -> str:
     return hashlib.sha256(answer.encode(errors="replace")).hexdigest()[:16]
-
-
-def changed_answers(before: Result | None, now: Result) -> set[str]:
-    """The cells in which a manual mark given under `before` needs a second look."""
-    if before is None or (before.fingerprint and before.fingerprint == now.fingerprint):
-        return set()
-
-    def differs(old: Item, new: Item) -> bool:
-        if old.digest and old.digest != new.digest:  # the first results have none for code
-            return True
-        return (old.status, old.aspects) != (new.status, new.aspects)
-
-    olds = {item.cell: item for item in before.items}
-    return {item.cell for item in now.items if differs(olds.get(item.cell, item), item)}
-
-
-def awaits_mark(grade: Any, cell: str, result: Result | None) -> bool:
-    """Whether a row of the gradebook's grades waits for the instructor.
-
-    Formgrader clears `needs_manual_grade` with each mark, but nbgrader's API does not. So beside a
-    manual score, the flag counts only if a regrade raised it for that very score.
-    """
-    if grade.manual_score is None:
-        return bool(grade.auto_score is None or grade.needs_manual_grade)
-    outdated = result is not None and result.outdated.get(cell) == grade.manual_score
-    return bool(outdated and grade.needs_manual_grade)

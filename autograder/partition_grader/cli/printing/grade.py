@@ -21,9 +21,16 @@ def progress() -> Iterator[Callable[[int, int], None]]:
     console = Console(stderr=True)
     if console.is_terminal:
         columns = *Progress.get_default_columns(), MofNCompleteColumn()
-        with Progress(*columns, console=console, transient=True, refresh_per_second=2) as bar:
-            task = bar.add_task("Grading", total=None)
-            yield lambda done, total: bar.update(task, completed=done, total=total)
+        bar = Progress(*columns, console=console, transient=True, refresh_per_second=2)
+        task = bar.add_task("Grading", total=None)
+
+        def show_bar(done: int, total: int) -> None:
+            bar.start()  # not sooner: a container's image may have to be built first
+            bar.update(task, completed=done, total=total)
+
+        with contextlib.ExitStack() as stack:
+            stack.callback(bar.stop)
+            yield show_bar
         return
     due = 0.0
 
@@ -42,8 +49,13 @@ def show(course: Course, summaries: Sequence[Tally]) -> None:
         where = course.folder("submitted", "LESSON", "STUDENT")
         print(f"Nothing has been handed in. Work belongs in {where}.")
     for s in handed_in:
-        waiting = f", {s.awaiting} waiting for a manual mark in formgrader" if s.awaiting else ""
+        waiting = f", {s.awaiting} waiting for a manual mark" if s.awaiting else ""
         print(f"{s.lesson}: {s.graded} graded, {s.skipped} unchanged{waiting}.")
+        if s.could_rise:
+            print(
+                f"  {s.could_rise} lost points under an earlier version of Partition Lab, and a "
+                f"regrade could raise some: `partition-lab grade {s.lesson} --force`."
+            )
     columns = (Column(title, overflow="fold") for title in ("Student", "Lesson", "Why"))
     table = Table(*columns, title="Needs attention", title_justify="left", box=None, pad_edge=False)
     for summary in summaries:

@@ -1,22 +1,30 @@
-"""Where each student stands in a lesson: a final grade, or the reason why there is none yet."""
+"""The final grade, or why there is none yet. Every sheet, page and report shows what is here."""
 
-from collections import defaultdict
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
-from typing import Any
 
 from partition_grader.course.config import Course
 from partition_grader.course.grades import result_files
+from partition_grader.course.grades.marks import auto_score, awaits_mark
+from partition_grader.course.grades.result_files import Recorded
+from partition_grader.course.nbgrader.gradebook import Grade, LessonBook, people
+from partition_grader.course.nbgrader.lateness import late_rule
+from partition_grader.course.nbgrader.tables import open_gradebook
 from partition_grader.course.submissions import history
+from partition_grader.course.submissions.doubts import doubts, withdrawn
 from partition_grader.course.submissions.misplaced import misplaced
+from partition_grader.errors import UserError
+from partition_grader.files import TIMESTAMP
 from partition_grader.grading.choosing import fingerprint
-from partition_grader.grading.results import Result, awaits_mark
+from partition_grader.grading.results import Item
 from partition_grader.grading.scheme import Scheme
-from partition_grader.lms.people import Entry, Person
-from partition_grader.lms.unpacking import work_digest
+from partition_grader.lms.names import fold
+from partition_grader.lms.people import Person
 
-_GRADE_AGAIN = "Run `partition-lab grade`."
+UNREADABLE_TIME = f"{TIMESTAMP} cannot be read, so lateness is not known."
+_GRADE_AGAIN = "Run `partition-lab grade` again."
 
 
 @dataclass(frozen=True)
@@ -24,48 +32,70 @@ class CellScore:
     cell: str
     score: float
     by_hand: bool
-    awaited: bool
+    awaited: bool  # it has no score yet, or its manual mark was for another answer
+    max_score: float = 0.0
+    comment: str = ""  # the marker's
+    item: Item | None = None  # what grading found
+
+    @property
+    def name(self) -> str:
+        return self.item.name if self.item else self.cell
 
 
 @dataclass
 class Standing:
     person: Person
     max_score: float
-    result: Result | None = None
-    marks: list[CellScore] = field(default_factory=list)
+    result: Recorded | None = None
+    marks: list[CellScore] = field(default_factory=list)  # in the lesson's order
     penalty: float = 0.0
     submitted: datetime | None = None  # in UTC
-    problem: str = ""  # why the marks, such as they are, cannot be trusted
+    due: datetime | None = None  # in UTC, with any extension
+    holds: list[str] = field(default_factory=list)
+    """Why the marks, such as they are, cannot be trusted."""
+    doubts: list[str] = field(default_factory=list)
+    """What needs attention but does not hold the grade back."""
 
     @property
     def points(self) -> float:
         """What has been earned so far, before any penalty."""
-        return sum(mark.score for mark in self.marks)
+        return round(sum((mark.score for mark in self.marks), 0.0), 9)
+
+    @property
+    def score(self) -> float | None:
+        return None if self.waiting else max(0.0, round(self.points - self.penalty, 9))
+
+    @property
+    def waiting(self) -> str:
+        """Why there is no score yet."""
+        if self.holds or not self.unmarked:
+            return self.problem
+        return f"Waits for a manual mark: {', '.join(self.unmarked)}."
+
+    @property
+    def problem(self) -> str:
+        return " ".join(self.holds)
+
+    @property
+    def attention(self) -> list[str]:
+        return self.holds + self.doubts
 
     @property
     def unmarked(self) -> list[str]:
         return [mark.cell for mark in self.marks if mark.awaited]
 
     @property
-    def waiting(self) -> str:
-        if self.problem or not self.unmarked:
-            return self.problem
-        return f"Waits for a manual mark: {', '.join(self.unmarked)}."
+    def comments(self) -> list[tuple[str, str]]:
+        return [(mark.name, mark.comment) for mark in self.marks if mark.comment]
 
     @property
-    def score(self) -> float | None:
-        return None if self.waiting else max(0.0, self.points - self.penalty)
+    def seconds_late(self) -> float:
+        known = self.submitted and self.due and self.submitted - self.due
+        return max(0.0, known.total_seconds()) if known else 0.0
 
     @property
     def marked_late(self) -> bool:
         return bool(self.person.entry and self.person.entry.late)
-
-    @property
-    def doubts(self) -> list[str]:
-        """What needs attention but does not hold the grade back."""
-        if not self.result:
-            return []
-        return self.result.id_flags if self.result.hold else self.result.attention
 
     @property
     def remarks(self) -> list[str]:
@@ -73,93 +103,118 @@ class Standing:
         return penalty + self.doubts
 
 
-def standings(course: Course, lesson: str) -> dict[str, Standing]:
-    """Everyone who has handed this lesson in."""
-    scheme, entries = Scheme(course.scheme(lesson)), history.read(course, lesson)
-    graded = result_files.read_all(course, lesson)
-    people, recorded, max_score = _read_gradebook(course, scheme, graded)
-    handed_in = set(course.students(lesson))
-    refused = {student for student, entry in entries.items() if entry.refused}
-    astray, found = misplaced(course, lesson), {}
-    for student in sorted({*handed_in, *recorded, *refused, *astray} - course.excluded):
-        person = people.get(student) or Person(student)
+def standings(course: Course, lesson: str, only: str | None = None) -> dict[str, Standing]:
+    """Everyone who has handed this lesson in, or only one of them.
+
+    Marks and extensions given since `grade` count, and the gradebook's penalties follow them.
+    """
+    scheme, results = Scheme(course.scheme(lesson)), result_files.read_all(course, lesson, only)
+    with open_gradebook(course) as db:
+        book = LessonBook(db, course, scheme)
+        grades, comments, known = book.grades(only), book.comments(), people(db)
+        book.renew_penalties(grades)
+        book.commit()
+    deadline = book.due_for if late_rule(course) else lambda student: None
+    entries, handed_in = history.read(course, lesson), set(course.students(lesson))
+    astray, unsure = misplaced(course, lesson), doubts(course, lesson, deadline)
+    # An extension can be granted before there is any work.
+    scored = {s for s, own in grades.items() if s in results or any(g.score for g in own)}
+    left_out = course.excluded | set(withdrawn(course, lesson))
+    students = {*handed_in, *scored, *astray, *unsure} - left_out
+    found = {}
+    for student in sorted(students & {only} if only else students):
+        person, result = known.get(student) or Person(student), results.get(student)
         person.entry = entries.get(student)
-        standing = recorded.get(student) or Standing(person, max_score)
-        standing.result = graded.get(student)
+        own = grades.get(student, [])
+        standing = Standing(person, book.max_score, result, due=book.due_for(student))
+        standing.marks = _marks(own, result, scheme, comments.get(student, {}))
+        if submission := book.submissions.get(student):
+            standing.submitted = submission.time
+            standing.penalty = sum((p or 0.0 for p in submission.penalties.values()), 0.0)
+
         folder = course.folder("submitted", lesson, student)
         now = fingerprint(folder, scheme) if student in handed_in else None
-        problem = _refusal(person.entry, folder) or _problem(standing, now)
-        standing.problem = problem and astray.get(student, problem)
+        if stale := _why_stale(standing, own, now):
+            standing.holds = [astray.get(student, stale)] if now or student not in unsure else []
+        elif result:
+            _sort_reasons(standing, result, time_counts=deadline(student) is not None)
+        standing.holds[:0] = [unsure[student]] if student in unsure else []
         found[student] = standing
     return found
 
 
-def _refusal(entry: Entry | None, folder: Path) -> str:
-    if entry and entry.refused and entry.refused_over == work_digest(folder):
-        return f"Could not be collected. {entry.refused}"
-    return ""
+def is_in_gradebook(result: Recorded, grades: Iterable[Grade]) -> bool:
+    """Not if the student, or a cell, was removed since."""
+    scores = {grade.cell: grade.auto_score for grade in grades}
+    return all(
+        item.cell in scores and (scores[item.cell] is not None or auto_score(item) is None)
+        for item in result.items
+    )
 
 
-def _problem(standing: Standing, fingerprint: str | None) -> str:
-    result = standing.result
-    by_hand = {mark.cell for mark in standing.marks if mark.by_hand and not mark.awaited}
-    if result is None or not standing.marks:
-        if standing.marks and len(by_hand) == len(standing.marks):
-            return ""
-        return " ".join(result.attention if result else ()) or f"Not graded yet. {_GRADE_AGAIN}"
+def find_student(known: Iterable[Person], text: str) -> Person:
+    """By id, or else by name, e-mail address or LMS id."""
+    everyone = list(known)
+
+    def names(person: Person) -> set[str]:
+        given = person.entry.known_as if person.entry else []
+        return {fold(x) for x in (person.id, person.name, person.email, person.lms_id, *given)}
+
+    found = [person for person in everyone if person.id == text]
+    found = found or [person for person in everyone if fold(text) in names(person) - {""}]
+    if len(found) == 1:
+        return found[0]
+    alike = found or [p for p in everyone if any(fold(text) in name for name in names(p))]
+    hint = f" Is it {' or '.join(person.id for person in alike[:5])}?" if alike else ""
+    raise UserError(f'"{text}" names {"several students" if found else "no student"}.{hint}')
+
+
+def _marks(
+    grades: list[Grade], result: Recorded | None, scheme: Scheme, comments: Mapping[str, str]
+) -> list[CellScore]:
+    items = {item.cell: item for item in result.items} if result else {}
+    order = {task.cell: place for place, task in enumerate(scheme.tasks)}
+    marks = []
+    for grade in sorted(grades, key=lambda grade: order.get(grade.cell, len(order))):
+        if grade.points or grade.extra_credit:
+            item = items.get(grade.cell) if grade.notebook == scheme.lesson else None
+            by_hand = grade.manual_score is not None
+            awaited = bool(grade.points) and awaits_mark(grade, result)
+            comment = comments.get(item.name if item else grade.cell, "")
+            marks.append(
+                CellScore(grade.cell, grade.score, by_hand, awaited, grade.points, comment, item)
+            )
+    return marks
+
+
+def _why_stale(standing: Standing, grades: list[Grade], fingerprint: str | None) -> str:
+    """Why the gradebook says nothing of the work that is there now."""
+    result, marks = standing.result, standing.marks
+    if result is None:
+        by_hand = marks and all(mark.by_hand for mark in marks)
+        return "" if by_hand else "Not graded yet. Run `partition-lab grade`."
     if fingerprint and result.fingerprint and fingerprint != result.fingerprint:
         return f"The work or its points have changed since it was graded. {_GRADE_AGAIN}"
-    held = {mark.cell for mark in standing.marks if not result.graded or mark.cell in result.held}
-    if held - by_hand:
-        own = (reason for reason in result.attention if reason not in result.id_flags)
-        return " ".join(own) or "It could not be graded."
+    if result.fingerprint and not is_in_gradebook(result, grades):
+        return f"Its grade is no longer in the gradebook. {_GRADE_AGAIN}"
     return ""
 
 
-def _read_gradebook(
-    course: Course, scheme: Scheme, graded: dict[str, Result]
-) -> tuple[dict[str, Person], dict[str, Standing], float]:
-    # nbgrader takes seconds to import, and its own properties cost a query for each grade.
-    from sqlalchemy import select
-
-    from partition_grader.course.nbgrader import gradebook as book
-
-    with book.open_gradebook(course) as gradebook:
-        db, part = gradebook.db, book.LessonBook(gradebook, course, scheme)
-        assignment = gradebook.find_assignment(scheme.lesson)
-        if assignment.duedate:  # marks and extensions given since `grade` count. Nothing is saved.
-            part.apply_late_penalties(set(part.submissions))
-        cells = {c.id: c for n in assignment.notebooks for c in (*n.grade_cells, *n.task_cells)}
-        worth = {key: (cell.name, cell.max_score) for key, cell in cells.items()}
-        max_score = float(sum(points for _, points in worth.values()))
-        people = {row.id: _person(row) for row in db.execute(select(book.STUDENT))}
-        grades = defaultdict(list)
-        for row in db.execute(select(book.GRADE).where(book.GRADE.c.cell_id.in_(cells))):
-            if worth[row.cell_id][1] or row.extra_credit:
-                grades[row.notebook_id].append(row)
-        one, many = book.SUBMISSION.c, book.NOTEBOOK.c
-        notebooks = select(one.student_id, one.timestamp, many.id, many.late_submission_penalty)
-        notebooks = notebooks.where(
-            many.assignment_id == one.id, one.assignment_id == assignment.id
-        )
-        recorded: dict[str, Standing] = {}
-        for student, time, notebook, penalty in db.execute(notebooks):
-            standing = recorded.setdefault(student, Standing(people[student], max_score))
-            result = graded.get(student)
-            standing.marks += [_mark(*worth[g.cell_id], g, result) for g in grades[notebook]]
-            standing.penalty += penalty or 0.0
-            standing.submitted = time
-        db.rollback()
-    return people, recorded, max_score
-
-
-def _person(row: Any) -> Person:
-    name = " ".join(filter(None, (row.first_name, row.last_name)))
-    return Person(row.id, None, name, row.email or "", row.lms_user_id or "")
-
-
-def _mark(cell: str, points: float, row: Any, result: Result | None) -> CellScore:
-    given = row.auto_score if row.manual_score is None else row.manual_score
-    awaited = bool(points) and awaits_mark(row, cell, result)
-    score = 0.0 if given is None else given + (row.extra_credit or 0.0)
-    return CellScore(cell, score, row.manual_score is not None, awaited)
+def _sort_reasons(standing: Standing, result: Recorded, time_counts: bool) -> None:
+    """A reason is settled once the items that it names, or else all held, are marked by hand."""
+    open_cells = {mark.cell for mark in standing.marks if mark.awaited or not mark.by_hand}
+    held = open_cells.intersection(result.held) if result.graded else open_cells
+    is_held = bool(held) or not (result.graded or standing.marks)
+    for reason in result.attention:
+        words = set(re.findall(r"\w+", reason))
+        named = {item.cell for item in result.items if {item.name, item.cell} & words}
+        if reason in result.id_flags:
+            standing.doubts.append(reason)
+        elif reason == UNREADABLE_TIME:
+            (standing.holds if time_counts else standing.doubts).append(reason)
+        elif is_held and (named & held or not named or not result.graded):
+            standing.holds.append(reason)
+        elif named & open_cells or not (named or result.held):
+            standing.doubts.append(reason)
+    if is_held and not standing.holds:
+        standing.holds.append("It could not be graded.")

@@ -6,14 +6,16 @@ from itertools import groupby
 
 from partition_grader.course.config import Course
 from partition_grader.course.grades import result_files
+from partition_grader.course.grades.result_files import Recorded
 from partition_grader.course.grades.route import choose_route
+from partition_grader.course.submissions import history
 from partition_grader.course.submissions.misplaced import misplaced
 from partition_grader.course.submissions.roster import read_roster
 from partition_grader.files import only_writer
 from partition_grader.grading.choosing import fingerprint
 from partition_grader.grading.pool import Job, Pool, cores
-from partition_grader.grading.results import Result
 from partition_grader.grading.scheme import Scheme
+from partition_grader.grading.solutions import ensure_solutions
 from partition_grader.worker import Route
 
 
@@ -23,6 +25,7 @@ class Tally:
     graded: int = 0
     skipped: int = 0
     awaiting: int = 0  # submissions that wait for a manual mark
+    could_rise: int = 0  # results of an earlier version that a regrade may raise
     attention: dict[str, list[str]] = field(default_factory=dict)
 
 
@@ -38,30 +41,30 @@ def grade(
     roster = read_roster(course.roster)
     summaries = {lesson: Tally(lesson) for lesson in lessons}
     students = {lesson: _students(course, summaries[lesson]) for lesson in lessons}
-    schemes = {lesson: Scheme(course.scheme(lesson)) for lesson in lessons if students[lesson]}
+    in_use = (x for x in lessons if students[x] or history.read(course, x))
+    schemes = {lesson: ready_scheme(course, lesson) for lesson in in_use}
     everything = [make_job(course, lesson, s) for lesson in lessons for s in students[lesson]]
-    for scheme in schemes.values():
-        _ = scheme.tasks  # a damaged scheme stops the run, before it can spoil every result
 
     with only_writer(course.private), Pool(jobs or cores(), route) as pool:
-        done = []
+        done = {}
         for job in everything:
-            if force or is_due(course, job, schemes[job.lesson], route):
-                pool.submit(job)
+            if not force and (result := current_result(course, job, schemes[job.lesson], route)):
+                done[job] = result
             else:
-                done.append(job)
+                pool.submit(job)
         progress(0, pool.waiting)
 
-        # These import nbgrader, which takes seconds. The pool is at work meanwhile.
-        from partition_grader.course.grades.recording import record, renew_id_flags
-        from partition_grader.course.nbgrader.gradebook import LessonBook, open_gradebook
+        # SQLAlchemy is slow to import. The pool is at work meanwhile.
+        from partition_grader.course.grades.final import is_in_gradebook
+        from partition_grader.course.grades.recording import record, settle
+        from partition_grader.course.nbgrader.gradebook import LessonBook
+        from partition_grader.course.nbgrader.tables import open_gradebook
 
-        with open_gradebook(course) as gradebook:
-            books = {
-                name: LessonBook(gradebook, course, scheme) for name, scheme in schemes.items()
-            }
-            for job in done:
-                if job.student in books[job.lesson].submissions:
+        with open_gradebook(course) as db:
+            books = {name: LessonBook(db, course, scheme) for name, scheme in schemes.items()}
+            grades = {name: book.grades() for name, book in books.items()}
+            for job, result in done.items():
+                if is_in_gradebook(result, grades[job.lesson][job.student]):
                     summaries[job.lesson].skipped += 1
                 else:
                     pool.submit(job)
@@ -72,13 +75,20 @@ def grade(
                     summaries[lesson].graded += len(batch)
                 progress(total - pool.waiting, total)
             for lesson, book in books.items():
-                book.apply_late_penalties(set(students[lesson]))
-                found = result_files.read_all(course, lesson)
-                renew_id_flags(course, book, found, roster)
-                awaiting = book.awaiting(found)
-                summaries[lesson].awaiting = len(awaiting)
-                summaries[lesson].attention |= _unsettled(found, awaiting)
+                tally = summaries[lesson]
+                for student, standing in settle(course, book, roster).items():
+                    tally.awaiting += bool(standing.unmarked)
+                    tally.could_rise += bool(standing.result and standing.result.could_rise)
+                    if standing.attention:
+                        tally.attention.setdefault(student, standing.attention)
     return list(summaries.values())
+
+
+def ready_scheme(course: Course, lesson: str) -> Scheme:
+    scheme = Scheme(course.scheme(lesson))
+    _ = scheme.tasks  # a damaged scheme stops the run, before it can spoil every result
+    ensure_solutions(scheme, course.notebook("source", lesson))
+    return scheme
 
 
 def make_job(course: Course, lesson: str, student: str) -> Job:
@@ -94,21 +104,13 @@ def _students(course: Course, summary: Tally) -> list[str]:
     return [student for student in students if student not in summary.attention]
 
 
-def is_due(course: Course, job: Job, scheme: Scheme, route: Route) -> bool:
+def current_result(course: Course, job: Job, scheme: Scheme, route: Route) -> Recorded | None:
+    """None if the work is due to be graded."""
     result = result_files.read(course, job.lesson, job.student)
-    return (
+    is_due = (
         result is None
         or result.fingerprint != fingerprint(job.folder, scheme)
         or not course.notebook("autograded", job.lesson, job.student).exists()
         or any(route.may_have(package) for package in result.missing)
     )
-
-
-def _unsettled(found: dict[str, Result], awaiting: dict[str, set[str]]) -> dict[str, list[str]]:
-    """Who needs attention, but for those whose held cells have all been marked by hand."""
-
-    def reasons(student: str, result: Result) -> list[str]:
-        settled = result.held and awaiting.get(student, set()).isdisjoint(result.held)
-        return result.id_flags if settled else result.attention
-
-    return {student: why for student, result in found.items() if (why := reasons(student, result))}
+    return None if is_due else result

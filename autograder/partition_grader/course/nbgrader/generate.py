@@ -11,7 +11,7 @@ from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 
 from partition_grader.course.config import PRIVATE, Course
-from partition_grader.course.nbgrader.gradebook import open_gradebook
+from partition_grader.course.nbgrader.cells import create_tables
 from partition_grader.errors import UserError
 
 _DRAFT = f"{PRIVATE}/draft"
@@ -38,8 +38,7 @@ def generate(course: Course, lesson: str, discard_marks: bool = False) -> None:
     )
     config.GenerateAssignment.update(force=True, exporter_class=_RELEASE, create_assignment=True)
     config.PartitionLab.discard_marks = discard_marks
-    with open_gradebook(course):
-        pass
+    create_tables(course)
     course.allow_imports()
     converter: Any = _Generate(CourseDirectory(config=config), config=config, log=_quiet())
     try:

@@ -1,204 +1,248 @@
-"""Write to nbgrader's gradebook, in one transaction a batch. Its own API commits for each row."""
+"""One lesson's part of the gradebook, read and written in batches. nbgrader commits each row."""
 
-import contextlib
-import os
-import sysconfig
-from collections.abc import Collection, Iterator, Mapping
-from datetime import datetime
-from functools import cached_property
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
 
-from nbgrader import api
-from sqlalchemy import bindparam, insert, select, update
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy import Connection, bindparam, func, select
 
 from partition_grader.course.config import Course
+from partition_grader.course.nbgrader.lateness import late_rule
+from partition_grader.course.nbgrader.tables import (
+    ASSIGNMENT,
+    CELL,
+    COMMENT,
+    COMMENTED_KINDS,
+    GRADE,
+    GRADE_CELL,
+    GRADED_KINDS,
+    NOTEBOOK,
+    STUDENT,
+    SUBMISSION,
+    SUBMITTED,
+    TASK_CELL,
+    add_blanks,
+    new_id,
+)
 from partition_grader.errors import UserError
-from partition_grader.grading.results import Item, Result, awaits_mark
 from partition_grader.grading.scheme import Scheme
-
-STUDENT, SUBMISSION = api.Student.__table__, api.SubmittedAssignment.__table__
-NOTEBOOK, GRADE, COMMENT = (m.__table__ for m in (api.SubmittedNotebook, api.Grade, api.Comment))
+from partition_grader.lms.people import Person
 
 
-@contextlib.contextmanager
-def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
-    # To make a new gradebook nbgrader runs `alembic`, which is not on PATH unless activated.
-    scripts = sysconfig.get_path("scripts")
-    if scripts not in (path := os.environ.get("PATH", "")).split(os.pathsep):
-        os.environ["PATH"] = f"{path}{os.pathsep}{scripts}"
-    try:
-        with api.Gradebook(course.db_url, course.course_id) as gradebook:
-            yield gradebook
-    except DatabaseError as error:
-        raise UserError(f"The gradebook cannot be used: {error.orig}.") from None
+class Grade(NamedTuple):
+    cell: str
+    points: float
+    notebook: str  # the lesson's name, unless the course has put more notebooks beside it
+    auto_score: float | None
+    manual_score: float | None
+    extra_credit: float | None
+    needs_manual_grade: bool
+
+    @property
+    def score(self) -> float:
+        given = self.auto_score if self.manual_score is None else self.manual_score
+        return 0.0 if given is None else given + (self.extra_credit or 0.0)
+
+
+@dataclass
+class Submission:
+    id: str
+    time: datetime | None = None  # in UTC
+    extension: timedelta | None = None
+    notebooks: dict[str, str] = field(default_factory=dict)  # the id of each, by its name
+    penalties: dict[str, float | None] = field(default_factory=dict)  # alike
 
 
 class LessonBook:
-    """One lesson's part of the gradebook. Nothing is kept until `commit`."""
+    """Nothing is kept until `commit`."""
 
-    def __init__(self, gradebook: api.Gradebook, course: Course, scheme: Scheme) -> None:
-        self.course, self.db = course, gradebook.db
-        self.lesson = lesson = scheme.lesson
-        try:
-            notebook = gradebook.find_notebook(lesson, lesson)
-        except api.MissingEntry:
-            notebook = None
-        graded = [*notebook.grade_cells, *notebook.task_cells] if notebook else []
-        if not notebook or {c.name: c.max_score for c in graded} != {
-            task.cell: task.points for task in scheme.tasks
-        }:
+    def __init__(self, db: Connection, course: Course, scheme: Scheme) -> None:
+        self.db, self.course, self.lesson = db, course, scheme.lesson
+        assignment = find_assignment(db, course, self.lesson)
+        self._assignment = assignment.id if assignment else ""
+        self.due: datetime | None = assignment.duedate if assignment else None
+        self._notebooks = {row.id: row.name for row in self._of_lesson(NOTEBOOK)}
+        self._cells = {row.id: row for row in cells_of(db, self._notebooks)}
+        own = [c for c in self._cells.values() if self._notebooks[c.notebook_id] == self.lesson]
+        self._graded = {c.name: c.id for c in own if c.type in GRADED_KINDS}
+        self._commented = {c.name: c.id for c in own if c.type in COMMENTED_KINDS}
+        worth = {name: self._cells[cell].points for name, cell in self._graded.items()}
+        if not assignment or worth != {task.cell: task.points for task in scheme.tasks}:
             raise UserError(
-                f"The gradebook does not match {lesson} as it was last released. "
-                f"Run `partition-lab course release {lesson}`."
+                f"The gradebook does not match {self.lesson} as it was last released. "
+                f"Run `partition-lab course release {self.lesson}`."
             )
-        self.assignment_id, self.notebook_id = notebook.assignment_id, notebook.id
-        self.cells = {cell.name: cell.id for cell in graded}
-        self.names = {cell.id: cell.name for cell in graded}
-        self.answers = {cell.name: cell.id for cell in notebook.solution_cells}
-        self.blanks = {  # each notebook of the assignment: its cells for grades, and for comments
-            n.id: [
-                [c.id for c in (*own, *n.task_cells)] for own in (n.grade_cells, n.solution_cells)
-            ]
-            for n in notebook.assignment.notebooks
-        }
-        rows = select(SUBMISSION.c.student_id, SUBMISSION.c.id, NOTEBOOK.c.id).where(
-            NOTEBOOK.c.assignment_id == SUBMISSION.c.id, NOTEBOOK.c.notebook_id == self.notebook_id
-        )
-        self.submissions = {student: (one, two) for student, one, two in self.db.execute(rows)}
-
-    def admits(self, student: str) -> bool:
-        return self.course.config.Autograde.get("create_student", True) or self._knows(student)
-
-    def record(
-        self, student: str, result: Result, time: datetime | None, before: Result | None
-    ) -> None:
-        """Manual scores and comments stay. `result` is told of those that need a second look."""
-        if student not in self.submissions:
-            self._add_submission(student)
-        submission, notebook = self.submissions[student]
-        if time:
-            self.db.execute(_SET_TIME, {"row": submission, "timestamp": time})
-        found = self.db.execute(_GRADES, {"notebook": notebook, "cells": [*self.cells.values()]})
-        old, changed = {self.names[row.cell_id]: row for row in found}, _changed(before, result)
-        result.outdated = {
-            cell: row.manual_score
-            for cell, row in old.items()
-            if row.manual_score is not None and (cell in changed or awaits_mark(row, cell, before))
-        }
-        grades = [_grade(old[i.cell], i, i.cell in result.outdated) for i in result.items]
-        comments = [
-            {"notebook": notebook, "cell": cell, "auto_comment": _comment(item)}
-            for item in result.items
-            if (cell := self.answers.get(item.name))
-        ]
-        for statement, rows in (_SET_GRADE, grades), (_SET_COMMENT, comments):
-            if rows:
-                self.db.execute(statement, rows)
-
-    def flag(self, student: str, flagged: bool) -> None:
-        if student in self.submissions:
-            self.db.execute(
-                _SET_NOTEBOOK, {"row": self.submissions[student][1], "flagged": flagged}
-            )
-
-    def apply_late_penalties(self, students: Collection[str]) -> None:
-        """As nbgrader's AssignLatePenalties does, with the course's own plug-in."""
-        self.db.expire_all()
-        submissions = select(api.SubmittedAssignment).filter_by(assignment_id=self.assignment_id)
-        if len(students) == 1:
-            submissions = submissions.filter_by(student_id=next(iter(students)))
-        penalties = []
-        for submission in self.db.scalars(submissions):
-            student = submission.student_id
-            if student in students and student in self.submissions:
-                row, penalty = self.submissions[student][1], None
-                if submission.assignment.duedate and (late := submission.total_seconds_late):
-                    score = sum(grade.score for grade in self._grades(row))
-                    asked = self._late_plugin.late_submission_penalty(student, score, late)
-                    penalty = None if asked is None else max(0, min(asked, score))
-                penalties.append({"row": row, "late_submission_penalty": penalty})
-        if penalties:
-            self.db.execute(_SET_NOTEBOOK, penalties)
-
-    def awaiting(self, found: Mapping[str, Result]) -> dict[str, set[str]]:
-        """For each student, the cells that wait for a manual mark."""
-        students = {notebook: student for student, (_, notebook) in self.submissions.items()}
-        unsure = GRADE.c.needs_manual_grade | GRADE.c.auto_score.is_(None)
-        cells: dict[str, set[str]] = {}
-        for row in self.db.execute(select(GRADE).where(GRADE.c.cell_id.in_(self.names), unsure)):
-            student, cell = students.get(row.notebook_id), self.names[row.cell_id]
-            if student and awaits_mark(row, cell, found.get(student)):
-                cells.setdefault(student, set()).add(cell)
-        return cells
+        self.max_score = float(sum(cell.points or 0.0 for cell in self._cells.values()))
+        self.submissions = self._read_submissions()
 
     def commit(self) -> None:
         self.db.commit()
 
+    def grades(self, student: str | None = None) -> dict[str, list[Grade]]:
+        """Of one student, or of all."""
+        found = defaultdict(list)
+        for who, cell, row in self._rows(GRADE, student):
+            notebook = self._notebooks[cell.notebook_id]
+            found[who].append(Grade(cell.name, cell.points, notebook, *row[3:]))
+        return found
+
+    def comments(self) -> dict[str, dict[str, str]]:
+        """What markers wrote, by student and answer cell."""
+        found: dict[str, dict[str, str]] = defaultdict(dict)
+        for who, cell, row in self._rows(COMMENT, None, COMMENT.c.manual_comment.is_not(None)):
+            found[who][cell.name] = row.manual_comment
+        return found
+
+    def due_for(self, student: str) -> datetime | None:
+        submission = self.submissions.get(student)
+        return self.due and self.due + (submission and submission.extension or timedelta())
+
+    def seconds_late(self, student: str) -> float:
+        time, due = self.submissions[student].time, self.due_for(student)
+        return max(0.0, (time - due).total_seconds()) if time and due else 0.0
+
+    def admits(self, student: str) -> bool:
+        return self.course.config.Autograde.get("create_student", True) or self._knows(student)
+
+    def enrol(self, student: str) -> None:
+        """Make this student's rows, unless they are there."""
+        if student not in self.submissions:
+            if not self._knows(student):
+                self.db.execute(STUDENT.insert(), {"id": student})
+            self.submissions[student] = new = Submission(new_id())
+            row: dict[str, Any] = {"assignment_id": self._assignment, "student_id": student}
+            self.db.execute(SUBMISSION.insert(), {"id": new.id, **row})
+        submission = self.submissions[student]
+        for source, name in self._notebooks.items():
+            if name not in submission.notebooks:
+                submission.notebooks[name] = notebook = new_id()
+                row = {"assignment_id": submission.id, "notebook_id": source, "flagged": False}
+                self.db.execute(SUBMITTED.insert(), {"id": notebook, **row})
+                cells = [(c.id, c.type) for c in self._cells.values() if c.notebook_id == source]
+                add_blanks(self.db, [notebook], cells)
+
+    def set_time(self, student: str, time: datetime | None) -> None:
+        self.submissions[student].time = time
+        self.db.execute(_SET_SUBMISSION, {"row": self.submissions[student].id, "timestamp": time})
+
+    def set_extension(self, student: str, extension: timedelta | None) -> None:
+        submission = self.submissions[student]
+        submission.extension = extension
+        self.db.execute(_SET_SUBMISSION, {"row": submission.id, "extension": extension})
+
+    def set_grades(self, student: str, values: Mapping[str, Mapping[str, Any]]) -> None:
+        """New values for the same columns of each cell."""
+        self._set(_SET_GRADE, self._graded, student, values)
+
+    def set_comments(self, student: str, values: Mapping[str, Mapping[str, Any]]) -> None:
+        self._set(_SET_COMMENT, self._commented, student, values)
+
+    def takes_comment(self, cell: str) -> bool:
+        return cell in self._commented
+
+    def flag(self, student: str, flagged: bool) -> None:
+        if student in self.submissions:
+            notebook = self.submissions[student].notebooks.get(self.lesson)
+            self.db.execute(_SET_SUBMITTED, {"row": notebook, "flagged": flagged})
+
+    def renew_penalties(self, grades: Mapping[str, list[Grade]]) -> None:
+        """As nbgrader's AssignLatePenalties would work them out for these grades, now."""
+        rule, changed = late_rule(self.course), []
+        for student, own in grades.items():
+            submission, late = self.submissions[student], self.seconds_late(student)
+            for name, notebook in submission.notebooks.items():
+                score = sum(grade.score for grade in own if grade.notebook == name)
+                penalty = rule(student, score, late) if rule and late else None
+                if penalty != submission.penalties.get(name):
+                    submission.penalties[name] = penalty
+                    changed.append({"row": notebook, "late_submission_penalty": penalty})
+        if changed:
+            self.db.execute(_SET_SUBMITTED, changed)
+
+    def _set(
+        self, update: Any, cells: Mapping[str, str], student: str, values: Mapping[str, Any]
+    ) -> None:
+        notebook = self.submissions[student].notebooks[self.lesson]
+        rows = [{"notebook": notebook, "cell": cells[c], **v} for c, v in values.items()]
+        if rows:
+            self.db.execute(update, rows)
+
+    def _of_lesson(self, rows: Any) -> Any:
+        return self.db.execute(select(rows).where(rows.c.assignment_id == self._assignment))
+
+    def _read_submissions(self) -> dict[str, Submission]:
+        rows = self._of_lesson(SUBMISSION)
+        found = {row.student_id: Submission(row.id, row.timestamp, row.extension) for row in rows}
+        by_id = {submission.id: submission for submission in found.values()}
+        ours = SUBMITTED.c.notebook_id.in_(self._notebooks)
+        for row in self.db.execute(select(SUBMITTED).where(ours)):
+            if submission := by_id.get(row.assignment_id):
+                name = self._notebooks[row.notebook_id]
+                submission.notebooks[name] = row.id
+                submission.penalties[name] = row.late_submission_penalty
+        return found
+
+    def _rows(self, rows: Any, student: str | None, *only: Any) -> list[tuple[str, Any, Any]]:
+        """Grades or comments, each with its student and its cell."""
+        students = [
+            s for s in ([student] if student else self.submissions) if s in self.submissions
+        ]
+        whose = {n: s for s in students for n in self.submissions[s].notebooks.values()}
+        # Their only index starts with the cell, so a search by notebook alone would read them all.
+        query = select(rows).where(rows.c.cell_id.in_(self._cells), *only)
+        if student is not None:
+            query = query.where(rows.c.notebook_id.in_(whose))
+        found = (row for row in self.db.execute(query) if row.notebook_id in whose)
+        return [(whose[row.notebook_id], self._cells[row.cell_id], row) for row in found]
+
     def _knows(self, student: str) -> bool:
         return self.db.scalar(select(STUDENT.c.id).where(STUDENT.c.id == student)) is not None
 
-    def _grades(self, notebook: str) -> Any:
-        mine = api.Grade.cell_id.in_(self.cells.values()), api.Grade.notebook_id == notebook
-        return self.db.execute(select(api.Grade.score.label("score")).where(*mine))
 
-    @cached_property
-    def _late_plugin(self) -> Any:
-        from nbgrader.preprocessors import AssignLatePenalties
-
-        self.course.allow_imports()
-        try:
-            penalties = AssignLatePenalties(config=self.course.config)
-            penalties.init_plugin()
-        except Exception as error:
-            raise UserError(f"The course's late penalty does not load: {error}") from None
-        return penalties.plugin_inst
-
-    def _add_submission(self, student: str) -> None:
-        if not self._knows(student):
-            self.db.execute(insert(STUDENT), {"id": student})
-        submission = api.new_uuid()
-        row = {"id": submission, "assignment_id": self.assignment_id, "student_id": student}
-        self.db.execute(insert(SUBMISSION), row)
-        for source, cells in self.blanks.items():
-            notebook = api.new_uuid()
-            row = {"id": notebook, "assignment_id": submission, "notebook_id": source}
-            self.db.execute(insert(NOTEBOOK), row)
-            for table, ids in zip((GRADE, COMMENT), cells, strict=True):
-                if rows := [{"notebook_id": notebook, "cell_id": cell} for cell in ids]:
-                    self.db.execute(insert(table), rows)
-            if source == self.notebook_id:
-                self.submissions[student] = submission, notebook
+def find_assignment(db: Connection, course: Course, lesson: str) -> Any:
+    found = db.execute(select(ASSIGNMENT).where(ASSIGNMENT.c.name == lesson)).first()
+    if found and course.shares_gradebook and found.course_id != course.course_id:
+        raise UserError(
+            f'In this gradebook {lesson} belongs to the course "{found.course_id}", and nbgrader '
+            "lets a name stand only once. Give each course a database of its own."
+        )
+    return found
 
 
-def _grade(old: Any, item: Item, outdated: bool) -> dict[str, Any]:
-    # No score is not a score of zero: formgrader shows the cell as waiting for a mark.
-    waits = item.status in ("attention", "manual") and item.max_score > 0
-    needs_mark = waits if old.manual_score is None else outdated
-    score = None if waits else item.score
-    return {"row": old.id, "auto_score": score, "needs_manual_grade": needs_mark}
+def cells_of(db: Connection, notebooks: Iterable[str]) -> list[Any]:
+    """Rows of CELL with their `points`."""
+    points = func.coalesce(GRADE_CELL.c.max_score, TASK_CELL.c.max_score).label("points")
+    query = select(CELL, points).where(CELL.c.notebook_id.in_(notebooks))
+    for kind in GRADE_CELL, TASK_CELL:
+        query = query.outerjoin_from(CELL, kind, kind.c.id == CELL.c.id)
+    return list(db.execute(query))
 
 
-def _changed(before: Result | None, now: Result) -> set[str]:
-    def gist(item: Item) -> object:
-        return item.status, item.aspects, item.digest
+def people(db: Connection) -> dict[str, Person]:
+    def person(row: Any) -> Person:
+        name = " ".join(filter(None, (row.first_name, row.last_name)))
+        return Person(row.id, None, name, row.email or "", row.lms_user_id or "")
 
-    old = {item.cell: gist(item) for item in before.items} if before else {}
-    return {item.cell for item in now.items if old.get(item.cell, gist(item)) != gist(item)}
-
-
-def _comment(item: Item) -> str | None:
-    return "No response." if item.status == "unanswered" else None
+    return {row.id: person(row) for row in db.execute(select(STUDENT))}
 
 
-# The only index on grades starts with the cell, so a search by notebook alone would read them all.
-_GRADES = select(GRADE).where(
-    GRADE.c.cell_id.in_(bindparam("cells", expanding=True)),
-    GRADE.c.notebook_id == bindparam("notebook"),
+def give_names(db: Connection, names: Mapping[str, str]) -> None:
+    """To the students who have none. The last word is taken for the last name."""
+    nameless = STUDENT.c.first_name.is_(None), STUDENT.c.last_name.is_(None)
+    for student in db.scalars(select(STUDENT.c.id).where(*nameless)).all():
+        if name := names.get(student):
+            first, _, last = name[:128].rpartition(" ")
+            db.execute(_SET_STUDENT, {"row": student, "first_name": first, "last_name": last})
+
+
+_SET_STUDENT, _SET_SUBMISSION, _SET_SUBMITTED = (
+    rows.update().where(rows.c.id == bindparam("row")) for rows in (STUDENT, SUBMISSION, SUBMITTED)
 )
-_SET_TIME = update(SUBMISSION).where(SUBMISSION.c.id == bindparam("row"))
-_SET_NOTEBOOK = update(NOTEBOOK).where(NOTEBOOK.c.id == bindparam("row"))
-_SET_GRADE = update(GRADE).where(GRADE.c.id == bindparam("row"))
-_SET_COMMENT = update(COMMENT).where(
-    COMMENT.c.cell_id == bindparam("cell"), COMMENT.c.notebook_id == bindparam("notebook")
+_SET_GRADE, _SET_COMMENT = (
+    rows.update().where(
+        rows.c.cell_id == bindparam("cell"), rows.c.notebook_id == bindparam("notebook")
+    )
+    for rows in (GRADE, COMMENT)
 )

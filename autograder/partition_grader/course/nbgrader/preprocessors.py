@@ -12,6 +12,7 @@ from partition_grader.course.config import Course
 from partition_grader.errors import UserError
 from partition_grader.files import write_text
 from partition_grader.grading.scheme import Scheme
+from partition_grader.grading.solutions import save_solutions
 from partition_grader.grading.written import is_written
 from partition_grader.lessons.cells import released_source
 from partition_grader.notebooks.metadata import points, task_name
@@ -118,6 +119,7 @@ def save_scheme(course: Course, lesson: str, released: str) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, target)
     write_text(scheme.notebook_path, json.dumps(notebook, indent=1))
+    save_solutions(scheme, course.notebook("source", lesson))
     _write_rubric(course, scheme)
 
 

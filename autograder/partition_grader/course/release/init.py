@@ -121,13 +121,16 @@ def _to_draw(course: Course, lesson: Lesson) -> list[tuple[Path, str, int]]:
 
 def _add(course: Course, lesson: Lesson, waits: Sequence[Callable[[], None]]) -> bool:
     # These take seconds to import, while the cases are being drawn.
+    from partition_grader.course.nbgrader.cells import create_tables
     from partition_grader.course.nbgrader.generate import generate
-    from partition_grader.course.nbgrader.gradebook import open_gradebook
+    from partition_grader.course.nbgrader.gradebook import find_assignment
+    from partition_grader.course.nbgrader.tables import open_gradebook
     from partition_grader.lessons.assembling import as_text, source_notebook
     from partition_grader.lessons.helper import copy_helper
 
-    with open_gradebook(course) as gradebook:
-        listed = any(assignment.name == lesson.name for assignment in gradebook.assignments)
+    create_tables(course)
+    with open_gradebook(course) as db:
+        listed = find_assignment(db, course, lesson.name)
     source = course.notebook("source", lesson.name)
     made = [
         source,

@@ -36,7 +36,7 @@ def release(
     lesson = name if course.notebook("source", name).is_file() else _find(course, name)
     path = course.notebook("source", lesson)
     with only_writer(course.private):
-        notebook = _read(path)
+        notebook = read_source(path)
         before = as_text(notebook)
         items = private_items.load_all(course, lesson, notebook)
         if not items and lesson not in course.lessons:
@@ -76,7 +76,7 @@ def _find(course: Course, name: str) -> str:
         raise UserError(f"{error} A lesson of your own belongs in {own_path}.") from None
 
 
-def _read(path: Path) -> NotebookNode:
+def read_source(path: Path) -> NotebookNode:
     """The whole notebook, with its pictures, and an id for each cell."""
     checked = read_notebook(path)
     notebook = nbformat.v4.to_notebook_json(nbformat.reader.parse_json(path.read_bytes()))
