@@ -9,7 +9,7 @@ from partition_grader.course.nbgrader.tables import open_gradebook
 
 
 def create_tables(course: Course) -> None:
-    """As nbgrader's Gradebook does. It asks for its version by running `alembic`, if on the path."""
+    """As nbgrader's Gradebook does. That runs `alembic`, which may not be on the path."""
     with open_gradebook(course, create=True) as db:
         if not inspect(db).get_table_names():
             api.Base.metadata.create_all(db)

@@ -152,7 +152,7 @@ def _stands_alone(course: Course, lesson: str) -> bool:
 
 
 def _init_notebooks(app: Any) -> None:
-    """nbgrader looks for notebooks before it makes an exporter, and stops if its pattern finds none.
+    """nbgrader looks for notebooks before it makes an exporter, and stops if it finds none.
 
     It finds none for a script, for a student called `kim[2]`, or under a folder `ML [2027]`.
     """
