@@ -12,6 +12,8 @@ DELTA = 4e-14
 """The chance that a correct answer's mean falls outside one interval, counting both sides."""
 MAX_COMPARISONS = 10_000
 """Random entries in one check, the search for a small example included. Each may use 2 DELTA."""
+FLUKES = 6
+"""Calls of a case in which rounding may tip a decision, so that the result is quite another."""
 
 _LOG = float(np.log(2 / DELTA))
 _ROUNDING = 1e-6
@@ -44,6 +46,33 @@ def interval(
 def hoeffding(n: int) -> float:
     """The half-width that holds for any draws in [0, 1]. Chernoff's is never wider."""
     return float(np.sqrt(_LOG / (2 * n)))
+
+
+def second_count(first: Array, n: int) -> Array:
+    """The most successes in n trials, given `first` in n others that have the same unknown chance.
+
+    This is Fisher's exact test. Given both counts' total, the second is hypergeometric, and its
+    tail is at most a geometric series. `FLUKES` more are allowed.
+    """
+    log_factorial = np.concatenate([[0], np.cumsum(np.log(np.arange(1, 2 * n + 1)))])
+
+    def log_choose(k: Array, of: int) -> Array:
+        return np.asarray(log_factorial[of] - log_factorial[k] - log_factorial[of - k])
+
+    inside, outside = np.asarray(first), np.full(np.shape(first), n + 1)
+    while np.any(unsettled := outside - inside > 1):
+        x = (inside + outside) // 2
+        chance = log_choose(x, n) + log_choose(first, n) - log_choose(x + first, 2 * n)
+        ratio = (n - x) * first / ((x + 1) * (n - first + 1))
+        far = unsettled & (chance - np.log1p(-ratio) <= -_LOG)
+        inside, outside = np.where(far, inside, x), np.where(far, x, outside)
+    return np.asarray(inside + FLUKES)
+
+
+def catoni(spread: float, n: int) -> tuple[float, float]:
+    """For two samples of n draws that have one mean, and lie `spread` or less from a centre in root
+    mean square: the reach of Catoni's influence, and how far their mean influences may differ."""
+    return spread * float(np.sqrt(n / _LOG)), 2 * _LOG / n
 
 
 def _chernoff(p: Array, n: int) -> Array:

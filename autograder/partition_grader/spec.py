@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
+from partition_grader.laws import Sampled
 from partition_lab.engine.calls import Returns
 from partition_lab.engine.cases import ARGUMENTS, FRESH, SHAPES, Check, Credit
 
@@ -52,16 +53,19 @@ class Exercise:
     returns: Returns
     aspects: Sequence[Aspect]
     """The most basic first: examples and hints come from the first one that fails."""
-    nudges: tuple[str, str]
+    nudges: Sequence[str]
     mistakes: Sequence[Mistake] = ()
-    law: Callable[..., Sequence[Check]] | None = None
+    law: Callable[..., Sequence[Check]] | Sampled | None = None
     """The checks for given `Args`. By default, every part equals the oracle's to six digits."""
     replay: HardCase | None = None
     """If it takes `rng`: a few rows on which no one result has a chance over 1/2."""
 
     def __post_init__(self) -> None:
-        if "rng" in self.parameters and not (self.law and self.replay):
-            raise ValueError(f"{self.name} takes rng, so its spec needs a law and a replay case")
+        complete = isinstance(self.law, Sampled) or (self.law and self.replay)
+        if "rng" in self.parameters and not complete:
+            raise ValueError(
+                f"{self.name} takes rng, so it needs law=Sampled(), or a law and a replay case"
+            )
 
     @property
     def name(self) -> str:

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from partition_grader.cases.examples import examples
-from partition_grader.laws import exactly
+from partition_grader.cases.plain import plain
+from partition_grader.laws import Sampled, exactly
 from partition_grader.spec import Args, Exercise, Inputs
 from partition_lab.engine.calls import Call, Rng
-from partition_lab.engine.cases import Case, KnownMistake, Suite
+from partition_lab.engine.cases import Case, Check, KnownMistake, Suite
 from partition_lab.engine.namespace import Namespace
 from partition_lab.engine.trials import attempt
 
@@ -21,16 +22,27 @@ def as_answer(exercise: Exercise, function: Callable[..., Any]) -> Namespace:
 
 
 def with_rng(exercise: Exercise, args: Args) -> list[Any]:
-    rest = iter(args)
+    wanted = [name for name in exercise.parameters if name != "rng"]
+    if not isinstance(args, tuple | list) or len(args) != len(wanted):
+        got = len(args) if isinstance(args, tuple | list) else f"one {type(args).__name__}"
+        raise ValueError(
+            f"A case of {exercise.name} must be the tuple ({', '.join(wanted)}"
+            f"{',' * (len(wanted) == 1)}), but one is {got}{' things' * isinstance(got, int)}."
+        )
+    rest = map(plain, args)
     return [Rng() if name == "rng" else next(rest) for name in exercise.parameters]
 
 
 def make_case(exercise: Exercise, args: Args, aspects: Sequence[str], seed: int) -> Case:
     call = Call(exercise.name, with_rng(exercise, args), exercise.returns, seed)
-    right = as_answer(exercise, exercise.oracle).call(call)
+    oracle = as_answer(exercise, exercise.oracle)
+    right = oracle.call(call)
     if right.fault:
         raise ValueError(f"The oracle of {exercise.name} fails on {args}: {right.fault.message}")
-    if exercise.law:
+    checks: Sequence[Check]
+    if isinstance(exercise.law, Sampled):
+        checks = exercise.law.checks(oracle.call, call)
+    elif exercise.law:
         with np.errstate(all="ignore"):
             checks = exercise.law(*args)
     else:

@@ -48,6 +48,7 @@ class Call:
     returns: Returns
     seed: int
     trace_memory: bool = False
+    repeats: int = 0  # if any: so many calls, with their results stacked
 
 
 @record

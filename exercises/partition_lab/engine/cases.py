@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from .calls import Array, Call, Returns, Rng, Rows
+from .arguments import numbers_in
+from .calls import Array, Call, Returns
 from .codec import record
 from .probes import PeakMemory, Probe
+from .sampled import Portrait, Shares
 
 # Aspects that every exercise has, or every random one. They need no cases of their own.
 SHAPES = "shapes"
@@ -21,7 +21,7 @@ ARGUMENTS = "leaves its arguments alone"
 class Check:
     """Every entry of the probe's reading must lie in [low, high]."""
 
-    probe: Probe
+    probe: Probe | Shares | Portrait
     expected: Array
     low: Array
     high: Array
@@ -50,10 +50,14 @@ class Case:
     aspects: Sequence[str]
 
     @property
+    def repeats(self) -> int:
+        """How many calls its checks read, if they read a law off many."""
+        return max((getattr(check.probe, "calls", 0) for check in self.checks), default=0)
+
+    @property
     def size(self) -> tuple[int, int]:
         """How much there is to read in the arguments: numbers first, then their digits."""
-        data = (a for a in self.args if not isinstance(a, Rng))
-        shown = [np.ravel(a.distinct if isinstance(a, Rows) else a) for a in data]
+        shown = list(numbers_in(list(self.args)))
         return sum(a.size for a in shown), sum(len(f"{x:g}") for a in shown for x in a[:50])
 
 
@@ -106,4 +110,4 @@ class Suite:
 
     def call(self, case: Case) -> Call:
         memory = any(isinstance(check.probe, PeakMemory) for check in case.checks)
-        return Call(self.name, case.args, self.returns, case.seed, memory)
+        return Call(self.name, case.args, self.returns, case.seed, memory, case.repeats)

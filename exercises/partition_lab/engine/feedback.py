@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from .arguments import spelled
 from .calls import Array, Fault, Rng, Rows
 from .cases import Check
 from .judge import Verdict
@@ -79,8 +80,10 @@ def _example(trial: Trial, parameters: Sequence[str]) -> Iterator[str]:
         if isinstance(value, Rows):
             shown = _labelled(f"  {name} = ", value.distinct)
             yield f"{shown}, repeated to make {len(value):,} rows"
+        elif isinstance(value, np.ndarray):
+            yield _labelled(f"  {name} = ", value)
         elif not isinstance(value, Rng):
-            yield _labelled(f"  {name} = ", np.asarray(value))
+            yield f"  {name} = {spelled(value)}"
     yield from beside
     if outcome.printed.strip():
         yield "Your code printed:"

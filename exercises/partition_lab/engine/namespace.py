@@ -17,7 +17,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .calls import CPU_SECONDS, Call, Definition, Fault, Outcome, Reply, Rng, Rows
+from .arguments import Arguments
+from .calls import CPU_SECONDS, Call, Definition, Fault, Outcome, Reply
+from .repeats import stack
 from .results import FormError, unpack
 
 WORKED = "_is_worked_solution"
@@ -73,7 +75,7 @@ class Namespace:
         reached = [name]
         for user in reached:  # grows as it goes
             code = getattr(inspect.unwrap(self.names[user]), "__code__", None)
-            found = _globals_read(code) if isinstance(code, CodeType) else ()
+            found = globals_read(code) if isinstance(code, CodeType) else ()
             for used in found:
                 if used not in reached and callable(self.names.get(used)):
                     reached.append(used)
@@ -85,8 +87,7 @@ class Namespace:
     def call(self, call: Call) -> Outcome:
         rng = np.random.default_rng(call.seed)
         untouched = _position(rng)
-        originals = [a.expand() if isinstance(a, Rows) else a for a in call.args]
-        args: list[Any] = [rng if isinstance(a, Rng) else _copy(a) for a in originals]
+        args = Arguments(call.args, rng)
         parts, fault, peak, printed = {}, None, 0, _Head()
         try:
             with (
@@ -96,21 +97,19 @@ class Namespace:
                 np.errstate(all="ignore"),
                 cpu_limit(self.seconds),
             ):
-                result, peak = _run(self.names[call.name], args, call.trace_memory)
+                function = self.names[call.name]
+                result, peak = _run(function, args.fresh(), call.trace_memory)
                 if result is None:
                     fault = Fault("none", "It returned None.")
+                elif call.repeats:
+                    parts = stack(result, lambda: function(*args.fresh()), call)
                 else:
                     parts = unpack(result, call.returns)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
             fault = self.fault(error)
-        changed = [
-            i
-            for i, (before, after) in enumerate(zip(originals, args, strict=True))
-            if isinstance(before, np.ndarray) and not np.array_equal(before, after)
-        ]
-        return Outcome(parts, fault, changed, _position(rng) != untouched, peak, printed.text)
+        return Outcome(parts, fault, args.changed, _position(rng) != untouched, peak, printed.text)
 
     def fault(self, error: BaseException) -> Fault:
         """Describe an exception by the student's own lines, and none of ours."""
@@ -150,20 +149,16 @@ def _run(function: Any, args: list[Any], trace_memory: bool) -> tuple[Any, int]:
         tracemalloc.stop()
 
 
-def _copy(value: Any) -> Any:
-    return value.copy() if isinstance(value, np.ndarray) else value
-
-
 def _position(rng: Any) -> tuple[object, int]:
     # Spawning a child is a use too, though it leaves the state as it was.
     return rng.bit_generator.state, rng.bit_generator.seed_seq.n_children_spawned
 
 
-def _globals_read(code: CodeType) -> Iterator[str]:
+def globals_read(code: CodeType) -> Iterator[str]:
     yield from (op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL")
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
-            yield from _globals_read(inner)
+            yield from globals_read(inner)
 
 
 def _plain(value: Any, nested: bool = False) -> Reply:

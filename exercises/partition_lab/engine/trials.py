@@ -8,6 +8,7 @@ import numpy as np
 
 from .calls import Answers, Array, Call, Outcome
 from .cases import Case, Check, Credit, Suite, Trace
+from .repeats import in_batches
 
 REPLAYS = 64
 """A random answer is called until its result changes, at most this many times."""
@@ -23,11 +24,12 @@ class Trial:
 
     @cached_property
     def misshapen(self) -> dict[str, tuple[int, ...]]:
-        parts = self.outcome.parts
+        stacked = bool(self.case.repeats)
+        shapes = {name: part.shape[stacked:] for name, part in self.outcome.parts.items()}
         return {
-            name: parts[name].shape
+            name: shapes[name]
             for name, shape in self.case.shapes.items()
-            if name in parts and parts[name].shape != tuple(shape)
+            if name in shapes and shapes[name] != tuple(shape)
         }
 
     @cached_property
@@ -56,7 +58,8 @@ class Trial:
 
 
 def attempt(suite: Suite, case: Case, answers: Answers) -> Trial:
-    return Trial(case, answers.call(suite.call(case)))
+    call = suite.call(case)
+    return Trial(case, in_batches(answers.call, call) if call.repeats else answers.call(call))
 
 
 def run_cases(suite: Suite, answers: Answers, progress: Progress | None = None) -> Iterator[Trial]:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from ..cases import KnownMistake
-from . import experiments, faults, layout, numbers
+from . import distributions, experiments, faults, layout, numbers
 from .evidence import Cause, Evidence, listed
 from .matching import known_mistake
 
@@ -21,6 +21,8 @@ def diagnose(evidence: Evidence, mistakes: Callable[[], Sequence[KnownMistake]])
         faults.no_result,
         layout.wrong_order,
         layout.transposed,
+        partial(distributions.named_mistake, mistakes=mistakes),
+        distributions.wrong_law,
         experiments.shared_noise,
         experiments.only_ignores_k,
         partial(known_mistake, mistakes=mistakes),

@@ -4,18 +4,46 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from partition_grader.bounds import hoeffding, interval
-from partition_lab.engine.calls import Array
+from partition_grader.laws.from_oracle import Sampled
+from partition_grader.laws.views import ROUGH, SPREAD, centre_of
+from partition_lab.engine.calls import Array, Rows
 from partition_lab.engine.cases import Check
 from partition_lab.engine.probes import (
     Agreement,
+    Link,
     PeakMemory,
     Probe,
+    SharesBelow,
     StateShares,
     Strays,
+    Ties,
     UnitShares,
     Value,
 )
 from partition_reference import all_states
+
+__all__ = [
+    "Check",
+    "Rows",
+    "Sampled",
+    "INDEPENDENCE",
+    "ROUGH",
+    "SPREAD",
+    "centre_of",
+    "exactly",
+    "mean_of",
+    "difference",
+    "memory_within",
+    "binary_samples",
+    "Agreement",
+    "Link",
+    "SharesBelow",
+    "StateShares",
+    "Strays",
+    "Ties",
+    "UnitShares",
+    "Value",
+]
 
 INDEPENDENCE = "independence"
 """The topic of the checks that rows do not depend on each other."""
