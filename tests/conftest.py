@@ -7,9 +7,19 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import pytest
 from hypothesis.internal.conjecture import providers
 
+from tests.needs import need
+
 # Hypothesis mixes constants from the modules imported so far into its draws. Without them, a seed
 # gives the same cases in whatever order the tests run.
 providers.is_local_module_file = lambda path: False
+
+
+@pytest.fixture(scope="session")
+def container_image(tmp_path_factory):
+    from tests.containers import image_without_landlock
+
+    with image_without_landlock(tmp_path_factory.mktemp("podman")) as image:
+        yield image
 
 
 @pytest.fixture
@@ -21,9 +31,7 @@ def page():
         try:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         except Error:
-            if os.environ.get("CI"):
-                raise
-            pytest.skip("no Chromium")
+            need(False, "Chromium")
         page = browser.new_page(viewport={"width": 1200, "height": 900})
         page.set_default_timeout(90_000)
         yield page

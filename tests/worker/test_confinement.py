@@ -70,11 +70,11 @@ def refused(launcher, *attempts, folder=None):
         "os.chmod(f'/proc/self/fd/{os.open(p, os.O_PATH)}', 0o777)",
     ],
 )
-def test_outside_files(usual, tmp_path, attempt):
+def test_outside_files(guarded, tmp_path, attempt):
     secret = tmp_path / "secret"
     secret.write_text("key")
     before = secret.stat()
-    assert refused(usual, f"p = {str(secret)!r}\n{attempt}") == [True]
+    assert refused(guarded, f"p = {str(secret)!r}\n{attempt}") == [True]
     assert secret.stat().st_ctime_ns == before.st_ctime_ns
     assert list(tmp_path.iterdir()) == [secret]
 
@@ -89,7 +89,7 @@ def test_our_own_sources_and_child_processes(usual):
         assert (session.reply("code"), session.reply("works")) == (1, 0)
 
 
-def test_links_and_pipes_beside_the_notebook_are_left_behind(usual, tmp_path):
+def test_links_and_pipes_beside_the_notebook_are_left_behind(guarded, tmp_path):
     folder = tmp_path / "student"
     folder.mkdir()
     (tmp_path / "secret").write_text("key")
@@ -99,13 +99,13 @@ def test_links_and_pipes_beside_the_notebook_are_left_behind(usual, tmp_path):
     (folder / "utils.py").touch()
     with (folder / "huge").open("wb") as huge:
         huge.truncate(2**30)
-    with usual.open([IMPORTS, "seen = os.listdir()"], folder) as session:
+    with guarded.open([IMPORTS, "seen = os.listdir()"], folder) as session:
         assert session.reply("seen") == ["utils.py"]
 
 
 @pytest.mark.parametrize("kind", ["SOCK_STREAM", "SOCK_DGRAM"])
 @pytest.mark.parametrize("place", ["loopback", "file", "abstract"])
-def test_sockets(usual, tmp_path, kind, place):
+def test_sockets(guarded, tmp_path, kind, place):
     family = "AF_INET" if place == "loopback" else "AF_UNIX"
     address = {"loopback": ("127.0.0.1", 0), "file": str(tmp_path / "s"), "abstract": ""}[place]
     with socket.socket(getattr(socket, family), getattr(socket, kind)) as server:
@@ -115,7 +115,7 @@ def test_sockets(usual, tmp_path, kind, place):
         made, to = f"socket.{family}, socket.{kind}", repr(server.getsockname())
         direct = f"socket.socket({made}).connect({to})"
         paired = f"a, b = socket.socketpair({made}); a.sendto(b'x', {to})"
-        assert refused(usual, direct, paired) == [True, True]
+        assert refused(guarded, direct, paired) == [True, True]
 
 
 def test_other_processes(usual):
@@ -140,9 +140,17 @@ def test_other_processes(usual):
             other.kill()
 
 
-def test_limits_cannot_be_raised(usual):
+def test_the_processes_that_serve_it(guarded):
+    attempts = ["os.kill(os.getppid(), 0)", "os.listdir(f'/proc/{os.getppid()}/fd')"]
+    attempts += [f"open(f'/proc/{{os.getppid()}}/{name}').read()" for name in ("environ", "mem")]
+    assert all(refused(guarded, *attempts))
+
+
+def test_limits_cannot_be_raised(guarded):
     lift = function("resource.setrlimit(resource.RLIMIT_DATA, (-1, -1))")
-    with usual.open([IMPORTS, lift, function("open('big', 'wb').truncate(2**30)", "h")], None) as s:
+    with guarded.open(
+        [IMPORTS, lift, function("open('big', 'wb').truncate(2**30)", "h")], None
+    ) as s:
         assert "not allowed" in call(s, "g").fault.message
         assert "too large" in call(s, "h").fault.message
 
@@ -154,11 +162,11 @@ def test_a_daemon_ends_with_the_session(usual):
     assert not is_alive(daemon) and not is_alive(worker)
 
 
-def test_a_scratch_folder_that_resists_is_emptied(usual):
+def test_a_scratch_folder_that_resists_is_emptied(guarded):
     nest = "os.mkdir('shut', 0)\nfor _ in range(1500):\n    os.mkdir('deep'); os.chdir('deep')"
-    with usual.open([IMPORTS, nest], None):
+    with guarded.open([IMPORTS, nest], None):
         pass
-    with usual.open([IMPORTS, "seen = os.listdir()"], None) as session:
+    with guarded.open([IMPORTS, "seen = os.listdir()"], None) as session:
         assert session.reply("seen") == []
 
 
@@ -304,16 +312,19 @@ def nobody(installed):
     return uid
 
 
+@pytest.mark.slow
 def test_a_wheel_install_in_the_course_folder(installed):
     result = probe(installed)
     assert result.stdout.split() == [str(os.getuid()), "0"], result.stderr
 
 
+@pytest.mark.slow
 def test_an_ordinary_user_is_confined_too(installed, nobody):
     result = probe(installed, user=nobody)
     assert result.stdout.split() == [str(nobody), "0"], result.stderr
 
 
+@pytest.mark.slow
 def test_without_landlock_or_seccomp_root_confines_by_another_user(installed, nobody):
     course, packages, secrets = installed
     options = "options['user'] = 'nobody'; hidden[0] += '/secret'"

@@ -40,9 +40,9 @@ HAZARDS = {
 
 @linux
 @pytest.mark.parametrize("hazard", [h for h in HAZARDS if h != "shell bomb"])
-def test_in_a_call(tight, hazard):
+def test_in_a_call(tight_anywhere, hazard):
     code, kind = HAZARDS[hazard]
-    with tight.open([IMPORTS, function(code), GOOD], None) as session:
+    with tight_anywhere.open([IMPORTS, function(code), GOOD], None) as session:
         outcome = call(session, "g")
         assert outcome.fault.kind == kind
         assert len(outcome.printed) <= 400
@@ -51,11 +51,13 @@ def test_in_a_call(tight, hazard):
 
 @linux
 @pytest.mark.parametrize("hazard", HAZARDS)
-def test_at_top_level(tight, hazard):
+def test_at_top_level(tight_anywhere, hazard):
     code, _ = HAZARDS[hazard]
     wait = "time.sleep(0.1)\n" if hazard == "shell bomb" else ""
     cell = f"two = 2\n{code}\nlast = {wait or 'None'}\n"
-    with tight.open([IMPORTS, cell + "def f(x): return two * x + np.zeros(10**7)[0]"], None) as s:
+    with tight_anywhere.open(
+        [IMPORTS, cell + "def f(x): return two * x + np.zeros(10**7)[0]"], None
+    ) as s:
         assert s.describe("last").fault is None
         assert_doubles(s)
 
@@ -150,9 +152,9 @@ def test_the_death_of_the_warm_process_is_our_fault_and_is_mended():
 
 @linux
 @pytest.mark.parametrize("junk", [r"b'\xff' * 99", r"b'\x06' + bytes(7) + b'\x02\0\0\0[]'"])
-def test_junk_on_the_pipe_is_a_crash(tight, junk):
+def test_junk_on_the_pipe_is_a_crash(tight_anywhere, junk):
     write = f"for fd in range(3, 20):\n    try: os.write(fd, {junk})\n    except OSError: pass"
-    with tight.open([IMPORTS, function(write), GOOD], None) as session:
+    with tight_anywhere.open([IMPORTS, function(write), GOOD], None) as session:
         assert call(session, "g").fault.kind == "crash"
         assert_doubles(session)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
+from partition_grader.clutter import is_clutter
 from partition_grader.errors import UserError
 from partition_grader.grading.program import binds
 from partition_grader.grading.scheme import Scheme
@@ -127,7 +128,7 @@ def _answers_in_code(work: Work, scheme: Scheme) -> bool:
 def _files(folder: Path) -> Iterator[Path]:
     """Regular files, the top folder's first. A link could lead to the solutions."""
     for parent, folders, names in islice(os.walk(folder), MAX_FILES):
-        folders[:] = sorted(n for n in folders if n not in _NOT_WORK and not n.startswith("."))
+        folders[:] = sorted(n for n in folders if n not in _NOT_WORK and not is_clutter(n))
         paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
         yield from (path for path in paths if path.is_file() and not path.is_symlink())
 

@@ -3,7 +3,6 @@
 A process that dies costs only the submission that it held, and none outlives the command.
 """
 
-import _thread
 import contextlib
 import multiprocessing
 import os
@@ -17,6 +16,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Self
 
+from partition_grader.errors import UserError
 from partition_grader.grading.marked_copy import marked_copy
 from partition_grader.grading.results import Result
 from partition_grader.grading.scheme import Scheme
@@ -53,6 +53,8 @@ def cores() -> int:
 
 def grade_job(job: Job, scheme: Scheme, launcher: Launcher) -> Graded:
     result, work = grade_folder(job.folder, scheme, launcher)
+    if result.missing and launcher.package_advice:
+        result.attention.append(launcher.package_advice)
     return Graded(job, result, marked_copy(work.notebook if work else None, scheme, result))
 
 
@@ -60,7 +62,7 @@ class Pool:
     def __init__(self, size: int, route: Route) -> None:
         self._size, self._route = size, route
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
-        self._done: SimpleQueue[Graded] = SimpleQueue()
+        self._done: SimpleQueue[Graded | UserError] = SimpleQueue()
         self._threads: list[threading.Thread] = []
         self._processes: list[Any] = []
         self._closing = False
@@ -92,8 +94,13 @@ class Pool:
         batch = [self._done.get()]
         while len(batch) < most and not self._done.empty():
             batch.append(self._done.get())
-        self.waiting -= len(batch)
-        return batch
+        graded = []
+        for one in batch:
+            if isinstance(one, UserError):
+                raise one
+            graded.append(one)
+        self.waiting -= len(graded)
+        return graded
 
     def _feed(self) -> None:
         """Keep one process busy, and start another if it dies."""
@@ -137,7 +144,12 @@ def _serve(pipe: Connection, route: Route) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the command to handle
     signal.signal(signal.SIGTERM, _leave)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    with contextlib.suppress(EOFError, ConnectionError), route.launcher() as launcher:
+    with contextlib.suppress(EOFError, ConnectionError), contextlib.ExitStack() as stack:
+        try:
+            launcher = stack.enter_context(route.launcher())
+        except UserError as error:  # it is the same for every job, so the command should stop
+            while pipe.recv():
+                pipe.send(error)
         while True:
             job = pipe.recv()
             pipe.send(grade_job(job, _scheme(job.scheme), launcher))
@@ -151,4 +163,4 @@ def _leave(*_: object) -> None:
 def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
-        _thread.interrupt_main(signal.SIGTERM)
+        os.kill(os.getpid(), signal.SIGTERM)

@@ -11,7 +11,15 @@ from .hosts import WorkerError
 from .inside.confine import confinement_problem
 from .launcher import Launcher
 from .limits import Limits
-from .route import Route
+from .route import ContainerRoute, Route
 from .session import Session
 
-__all__ = ["Launcher", "Limits", "Route", "Session", "WorkerError", "confinement_problem"]
+__all__ = [
+    "ContainerRoute",
+    "Launcher",
+    "Limits",
+    "Route",
+    "Session",
+    "WorkerError",
+    "confinement_problem",
+]

@@ -29,6 +29,8 @@ class Launcher:
     workers under another account, which confines them by file modes where Landlock is missing.
     """
 
+    package_advice = ""  # for the instructor, if installing a missing package here would not help
+
     def __init__(
         self,
         confined: bool,

@@ -1,9 +1,11 @@
-"""Where students' code runs."""
+"""Where students' code runs: here, or in a container."""
 
 import importlib.machinery
 from dataclasses import dataclass
 from pathlib import Path
 
+from .container.engine import Engine
+from .container.remote import ContainerLauncher
 from .launcher import Launcher
 
 
@@ -18,16 +20,27 @@ class Route:
         return Launcher(self.confined, self.hidden)
 
     def may_have(self, module: str) -> bool:
-        """Whether a notebook that lacked this module is worth running again."""
-        return _is_installed(module)
+        """Whether a notebook that lacked this module is worth running again.
+
+        It is looked for with no import, because the name comes from a student.
+        """
+        path = None
+        for part in module.split("."):
+            spec = importlib.machinery.PathFinder.find_spec(part, path)
+            if spec is None:
+                return False
+            path = list(spec.submodule_search_locations or ())
+        return True
 
 
-def _is_installed(module: str) -> bool:
-    """Found with no import, because the name comes from a student."""
-    path = None
-    for part in module.split("."):
-        spec = importlib.machinery.PathFinder.find_spec(part, path)
-        if spec is None:
-            return False
-        path = list(spec.submodule_search_locations or ())
-    return True
+@dataclass(frozen=True, kw_only=True)
+class ContainerRoute(Route):
+    engine: Engine
+    image: str
+    has_extras: bool = False  # the instructor has added packages, or named a base image
+
+    def launcher(self) -> Launcher:
+        return ContainerLauncher(self.engine, self.image, self.hidden)
+
+    def may_have(self, module: str) -> bool:
+        return self.has_extras

@@ -8,26 +8,31 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
+from partition_grader.clutter import is_clutter
+
 from .limits import Limits
 
-NOT_SIDE_FILES = {"partition_lab", "__pycache__", "__MACOSX", "node_modules", "site-packages"}
+NOT_SIDE_FILES = {"partition_lab"}
 
 
-def copy_side_files(folder: Path, scratch: Path, hidden: Sequence[Path], limits: Limits) -> None:
-    """Copy what lay beside the notebook: code first and then the smallest, while there is room."""
+def side_files(folder: Path, hidden: Sequence[Path], limits: Limits) -> Iterator[tuple[str, Path]]:
+    """What lay beside the notebook: code first and then the smallest, while there is room."""
     folder = folder.resolve()
-    barred = {*map(str, hidden), str(scratch.parent)}
-    found = islice(_walk(folder, barred), limits.scratch_files)
+    found = islice(_walk(folder, set(map(str, hidden))), limits.scratch_files)
     files = [(not e.name.endswith(".py"), _size(e), e.path) for e in found if _is_file(e)]
     room = limits.side_bytes
     for _, size, path in sorted(files)[: limits.side_files]:
         if size <= room:
             room -= size
-            target = scratch / os.path.relpath(path, folder)
-            # Only the source may be at fault: a full disk must not pass for a student's error.
-            with contextlib.suppress(PermissionError, FileNotFoundError):
-                target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(path, target)
+            yield Path(path).relative_to(folder).as_posix(), Path(path)
+
+
+def copy_side_files(folder: Path, scratch: Path, hidden: Sequence[Path], limits: Limits) -> None:
+    for name, path in side_files(folder, [*hidden, scratch.parent], limits):
+        # Only the source may be at fault: a full disk must not pass for a student's error.
+        with contextlib.suppress(PermissionError, FileNotFoundError):
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, scratch / name)
 
 
 def is_overfull(scratch: Path, limits: Limits) -> bool:
@@ -47,9 +52,7 @@ def _walk(folder: Path, barred: set[str] | None = None) -> Iterator[os.DirEntry[
         with contextlib.suppress(OSError), os.scandir(queue.popleft()) as entries:
             for entry in entries:
                 if barred is not None and (
-                    entry.name.startswith(".")
-                    or entry.name in NOT_SIDE_FILES
-                    or entry.path in barred
+                    is_clutter(entry.name) or entry.name in NOT_SIDE_FILES or entry.path in barred
                 ):
                     continue
                 yield entry

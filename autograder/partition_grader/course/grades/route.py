@@ -5,24 +5,53 @@ with choose_route(course).launcher() as launcher:
 """
 
 from pathlib import Path
+from typing import Any
 
 from partition_grader.course.config import Course
 from partition_grader.errors import UserError
-from partition_grader.worker import Route, confinement_problem
+from partition_grader.worker import ContainerRoute, Route, confinement_problem
+from partition_grader.worker.container.engine import find_engine
+from partition_grader.worker.container.image import DEFAULT_BASE, ensure_image
+
+_SETTINGS: dict[str, tuple[Any, str]] = {  # in c.PartitionLab: the types of each, and an example
+    "container": (bool, "True"),
+    "container_engine": (str | list | tuple, '"podman"'),
+    "container_image": (str, f'"{DEFAULT_BASE}"'),
+    "container_packages": (list | tuple, '["pandas", "torch"]'),
+}
 
 
 def choose_route(course: Course, unconfined: bool = False) -> Route:
-    """Raises UserError if there is no safe one."""
+    """Builds the container's image if need be. Raises UserError if there is no safe route."""
+    settings, hidden = _settings(course), _private(course)
     if unconfined or course.config.PartitionLab.get("unconfined", False) is True:
-        return Route(False, _private(course))
-    if problem := confinement_problem():
-        raise UserError(
-            f"Students' code cannot be confined here: {problem} It could read the solutions and "
-            "change grades, so nothing was graded. If you already grade inside a container, use "
-            "`partition-lab grade --unconfined`, or put `c.PartitionLab.unconfined = True` in "
-            "nbgrader_config.py."
-        )
-    return Route(True, _private(course))
+        return Route(False, hidden)
+    problem = confinement_problem()
+    if not problem and not settings.get("container"):
+        return Route(True, hidden)
+    wanted = settings.get("container_engine", ())
+    try:
+        engine = find_engine([wanted] if isinstance(wanted, str) else wanted)
+    except UserError as error:
+        why = problem or "nbgrader_config.py asks for one."
+        raise UserError(f"Students' code must run in a container, because {why} {error}") from None
+    base = settings.get("container_image", DEFAULT_BASE)
+    packages = settings.get("container_packages", ())
+    image = ensure_image(engine, base, packages)
+    extras = bool(packages) or base != DEFAULT_BASE
+    return ContainerRoute(True, hidden, engine=engine, image=image, has_extras=extras)
+
+
+def _settings(course: Course) -> dict[str, Any]:
+    found = {k: v for k, v in course.config.PartitionLab.items() if k.startswith("container")}
+    for name, value in found.items():
+        if name not in _SETTINGS:
+            raise UserError(f"c.PartitionLab.{name} is no setting. Try {', '.join(_SETTINGS)}.")
+        types, example = _SETTINGS[name]
+        items = value if isinstance(value, list | tuple) else ()
+        if not isinstance(value, types) or not all(isinstance(item, str) for item in items):
+            raise UserError(f"c.PartitionLab.{name} cannot be {value!r}. Write it as {example}.")
+    return found
 
 
 def _private(course: Course) -> tuple[Path, ...]:

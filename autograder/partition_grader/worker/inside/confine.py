@@ -20,8 +20,8 @@ _PR_GET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 21, 38
 def confinement_problem() -> str | None:
     """Why this machine cannot confine a notebook, or None if it can."""
     if sys.platform != "linux":
-        return "confinement needs Linux."
-    return _landlock_problem() or _seccomp_problem()
+        return "this system is not Linux."
+    return _landlock_problem() or seccomp_problem()
 
 
 @functools.cache
@@ -38,7 +38,7 @@ class Confinement:
         self.tops = {Path(*p.parts[:2]) for p in (*self.access.readable, scratch)} - {_PROC}
         self.abi = self.files.abi_version if self.files else 0
         self.filter = self.guard_signals = None
-        if not (user and _seccomp_problem()):
+        if not (user and seccomp_problem()):
             from . import syscalls
 
             self.filter = syscalls.common_filter(self.abi)
@@ -131,14 +131,11 @@ def _landlock_problem() -> str | None:
     except ImportError:
         return "the landlockpy package is not installed."
     except OSError as error:
-        return (
-            f"Landlock is not available ({error.strerror}). It needs Linux 5.13 or later with "
-            "Landlock enabled, and a container must let its system calls through."
-        )
+        return f"Landlock is not available ({error.strerror})."
     return None
 
 
-def _seccomp_problem() -> str | None:
+def seccomp_problem() -> str | None:
     try:
         import pyseccomp  # noqa: F401
     except ImportError:
