@@ -78,6 +78,14 @@ def zipped(files, path=None):
     return path
 
 
+def tree(course, top="submitted"):
+    files = (path for path in (course.root / top).rglob("*") if path.is_file())
+    return {
+        path.relative_to(course.root / top).as_posix().replace(f"{LESSON}/", ""): path.read_text()
+        for path in files
+    }
+
+
 def write_rows(path, rows, separator=",", encoding="utf-8"):
     with path.open("w", encoding=encoding, newline="") as file:
         csv.writer(file, delimiter=separator).writerows(rows)

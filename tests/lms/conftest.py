@@ -12,3 +12,12 @@ def course(tmp_path_factory):
 @pytest.fixture
 def graded(tmp_path_factory):
     return classroom.graded_class(tmp_path_factory.getbasetemp())
+
+
+@pytest.fixture
+def collect(course, tmp_path):
+    def collect(files, *options, lesson=classroom.LESSON):
+        download = classroom.zipped(files, tmp_path / "d.zip") if isinstance(files, dict) else files
+        return classroom.run("collect", lesson, download, "--course", course.root, *options)
+
+    return collect

@@ -7,27 +7,10 @@ import pytest
 from partition_grader.errors import UserError
 from partition_grader.lms import archives, unpacking
 from partition_grader.lms.names import read_label
-from tests.lms.classroom import LESSON, NOTEBOOK, WRITTEN_LESSON, run, write_rows, zipped
+from tests.lms.classroom import LESSON, NOTEBOOK, WRITTEN_LESSON, run, tree, write_rows, zipped
 from tests.running import partition_lab
 
 MOODLE = "_assignsubmission_file"
-
-
-@pytest.fixture
-def collect(course, tmp_path):
-    def collect(files, *options, lesson=LESSON):
-        download = zipped(files, tmp_path / "d.zip") if isinstance(files, dict) else files
-        return run("collect", lesson, download, "--course", course.root, *options)
-
-    return collect
-
-
-def tree(course, top="submitted"):
-    files = (path for path in (course.root / top).rglob("*") if path.is_file())
-    return {
-        path.relative_to(course.root / top).as_posix().replace(f"{LESSON}/", ""): path.read_text()
-        for path in files
-    }
 
 
 @pytest.mark.parametrize(
@@ -92,6 +75,27 @@ def test_what_students_upload(course, collect):
     }
     assert "Not placed (1)\n  my notes.txt" in said
     assert "Several notebooks" in said and "No notebook, only: text.html" in said
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["mon_1_5001_9001_w.ipynb", "tue_1_5002_9002_w.ipynb"], ["mon-1_5001", "tue-1_5002"]),
+        (["mon_1_5001_9001_w.ipynb", "mon_2_LATE_5002_9002_w.py"], ["mon-1_5001", "mon-2_5002"]),
+        (["a_2027_5001_9001_w.ipynb", "b_2027_5002_9002_w.ipynb"], ["a-2027_5001", "b-2027_5002"]),
+        (["ann_5001_9001_20231234_w.ipynb", "bo_5002_9002_w.ipynb"], ["ann_5001", "bo_5002"]),
+        (["ann_1_9001_2027_w.ipynb", "bo_2_9002_w.ipynb"], ["ann_1", "bo_2"]),
+    ],
+)
+def test_a_number_in_a_canvas_groups_name_or_in_a_files(course, collect, names, students):
+    collect({name: name for name in names})
+    assert course.students(LESSON) == students and sorted(tree(course).values()) == names
+
+
+def test_a_ninth_upload_to_canvas_gets_its_own_name_back(course, collect):
+    uuid = "3f2b8c1e-9a4d-4e6f-8b7a-000000000123"
+    collect({f"ann_1_10_helper-{uuid}.py": "code", f"ann_1_11_data-{uuid}.csv": "1"})
+    assert tree(course) == {"ann_1/helper.py": "code", "ann_1/data.csv": "1"}
 
 
 def test_a_resubmission_keeps_the_earlier_work_and_an_old_download_undoes_nothing(course, collect):

@@ -39,8 +39,9 @@ def test_from_a_canvas_download_to_its_gradebook(graded, tmp_path):
     said = run("export", "canvas", "1", sheet, "--course", course.root)
 
     rows = read_rows(tmp_path / "grades-filled.csv")
-    assert take_column(rows, 6, 3) == [*(percent(course, s) for s in students), None]
-    assert rows == canvas_sheet(students) == read_rows(sheet)
+    assert take_column(rows, 5, 3) == [*(percent(course, s) for s in students), None]
+    assert rows == [[*row[:5], row[6]] for row in canvas_sheet(students)]
+    assert read_rows(sheet) == canvas_sheet(students)
     assert "in 27 of 31 rows" in said and "scaled" in said
     for why in "truncated", "No notebook was handed in", "No submission":
         assert why in said
@@ -65,7 +66,7 @@ def test_from_a_moodle_download_to_its_worksheet_with_late_penalties(course, tmp
     expected = [0 if s.number == 22 else percent(course, s) for s in students]  # at 11:05 PM
     assert take_column(rows, 4, 1) == expected
     assert rows == moodle_sheet(students)
-    assert "points off" in said
+    assert "points off" in said and "before the feedback zip" in said
 
 
 def test_the_plain_table_has_no_number_for_ungraded_work(graded, tmp_path):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from partition_grader.cli.course import AnyLesson, CourseDir, LessonName, open_lessons
+from partition_grader.cli.printing.progress import progress
 
 if TYPE_CHECKING:
     from partition_grader.course.config import Course
@@ -22,7 +23,6 @@ def register(app: typer.Typer) -> None:
     for command in canvas, moodle, csv, feedback:
         export.command()(command)
     app.command()(handout)
-    app.command()(collect)
     app.add_typer(export, name="export")
     app.command()(gradescope)
 
@@ -43,33 +43,6 @@ def handout(
         print(f"Wrote {write_handout(opened, name, output or opened.root / 'handouts')}.")
 
 
-def collect(
-    lesson: LessonName,
-    download: Annotated[
-        Path, typer.Argument(metavar="ZIP", help="All submissions, or the folder they unzip to.")
-    ],
-    course: CourseDir = Path(),
-    times: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="CSV",
-            help="When work came in: Moodle's grading worksheet, or columns ID and Submitted.",
-        ),
-    ] = None,
-    timezone: Annotated[
-        str | None, typer.Option(metavar="ZONE", help="Of those times, as in Europe/Berlin.")
-    ] = None,
-) -> None:
-    """Take a Canvas or Moodle download into submitted/. Work that it replaces goes to earlier/."""
-    from partition_grader.cli.printing import lms as printing
-    from partition_grader.course.submissions import collect
-    from partition_grader.lms.times import read_times
-
-    opened, (name,) = open_lessons(course, lesson)
-    known = read_times(times, timezone) if times else None
-    printing.show_collected(collect.collect(opened, name, download, known), name)
-
-
 def canvas(
     lesson: LessonName,
     sheet: Annotated[Path, typer.Argument(metavar="CSV", help="The gradebook that you exported.")],
@@ -79,13 +52,15 @@ def canvas(
     ] = None,
     output: Output = None,
 ) -> None:
-    """Fill in a copy of your Canvas gradebook, NAME-filled.csv."""
+    """Write NAME-filled.csv: your Canvas gradebook with only this lesson's column, filled in."""
     from partition_grader.cli.printing import lms as printing
     from partition_grader.course.exports import sheets
 
     opened, (name,) = open_lessons(course, lesson)
     output = output or _filled(sheet)
-    printing.show_exported(sheets.export_canvas(opened, name, sheet, output, column), output)
+    with progress("Exporting"):
+        exported = sheets.export_canvas(opened, name, sheet, output, column)
+    printing.show_exported(exported, output)
 
 
 def moodle(
@@ -100,17 +75,29 @@ def moodle(
 
     opened, (name,) = open_lessons(course, lesson)
     output = output or _filled(sheet)
-    printing.show_exported(sheets.export_moodle(opened, name, sheet, output), output)
+    with progress("Exporting"):
+        exported = sheets.export_moodle(opened, name, sheet, output)
+    printing.show_exported(exported, output, printing.MOODLE_ORDER)
 
 
-def csv(lesson: AnyLesson = None, course: CourseDir = Path(), output: Output = None) -> None:
+def csv(
+    lesson: AnyLesson = None,
+    course: CourseDir = Path(),
+    totals: Annotated[
+        bool, typer.Option("--totals", help="A row for each student, with a total over lessons.")
+    ] = False,
+    output: Output = None,
+) -> None:
     """Write a plain table, with a row for each submission, to the course's exports/."""
     from partition_grader.cli.printing import lms as printing
-    from partition_grader.course.exports import sheets
+    from partition_grader.course.exports.tables import export_plain, export_totals
 
     opened, lessons = open_lessons(course, lesson)
-    output = output or exports(opened, f"{lessons[0]}-grades.csv" if lesson else "grades.csv")
-    printing.show_table(sheets.export_plain(opened, lessons, output), output)
+    name, export = ("totals.csv", export_totals) if totals else ("grades.csv", export_plain)
+    output = output or exports(opened, f"{lessons[0]}-{name}" if lesson else name)
+    with progress("Exporting"):
+        filled = export(opened, lessons, output)
+    printing.show_table(filled, output)
 
 
 def feedback(lesson: LessonName, course: CourseDir = Path(), output: Output = None) -> None:

@@ -48,6 +48,7 @@ class Member:
     path: PurePosixPath
     size: int
     open: Callable[[], IO[bytes]]
+    zipped: str = ""  # the time that its zip gives it, in a form that sorts
 
     @property
     def is_zip(self) -> bool:
@@ -107,7 +108,8 @@ def _list_zip(file: IO[bytes], name: str, packed: int) -> list[Member]:
             raise UserError(f"{name} is over the limit of {MAX_DEPTH} folders in one another.")
         if info.flag_bits & _ENCRYPTED_FLAG:
             raise UserError(f"{name} needs a password.")
-        members.append(Member(path, info.file_size, partial(_open_member, archive, info)))
+        zipped = "".join(f"{part:02}" for part in info.date_time)
+        members.append(Member(path, info.file_size, partial(_open_member, archive, info), zipped))
     if sum(member.size for member in members) > max(_RATIO_FROM, _RATIO * packed):
         raise UserError(f"{name} is over the limit: it unpacks to {_RATIO} times its size or more.")
     return members

@@ -4,19 +4,34 @@ identifier, [full name, other fields], status, [group], [marker], grade, maximum
 can be changed, [last modified (submission)], [online text], last modified (grade), [comments]
 """
 
+import html
 import re
+import unicodedata
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from partition_grader.errors import UserError
-from partition_grader.lms.columns import Column, Row
-from partition_grader.lms.names import fold
-from partition_grader.lms.people import Person
-from partition_grader.lms.sheets import Rows, Sheet, has_decimal_comma, number, read_sheet
+from partition_grader.lms.columns import GROUP, Column, Row
+from partition_grader.lms.names import fold, words
+from partition_grader.lms.people import Keys, Person
+from partition_grader.lms.sheets import (
+    Rows,
+    Sheet,
+    has_decimal_comma,
+    number,
+    one_line,
+    plain_id,
+    read_sheet,
+)
 
 EXPECTED = 'a Moodle grading worksheet: no column holds identifiers like "Participant 123"'
 
 _PARTICIPANT = re.compile(r"\s*[^\W\d][^\d,;\t@]*?(\d{1,18})\s*")
 _TIME = re.compile(r"\s*-\s*|.*\d[:.h]\s?\d\d\b.*", re.DOTALL)
+_NO = set(
+    words("no nein non não nee nej nei ei nie ne nem nu όχι hayır нет ні לא لا tidak 否 いいえ")
+)
+_OUR_COMMENTS = "Comments on your answers:"
 
 
 def read_worksheet(path: Path) -> Sheet:
@@ -46,18 +61,44 @@ def grade_column(sheet: Sheet) -> Column:
     shown = "" if maximum is None else _one_maximum(sheet, maximum)
     # Moodle reads a point in any language, but an English site would cut "7,5" down to 7.
     comma = has_decimal_comma(shown) and not english
-    rows = [_row(sheet, key, cells, grade) for key, cells in students_of(sheet)]
-    return Column(sheet, grade, rows, number(shown), comma, capped=True)
+    rows, last_time = list(_rows(sheet, grade)), max(_time_columns(sheet), default=0)
+    changeable, comments = sheet.column("Grade can be changed"), sheet.column("Feedback comments")
+    if not english:
+        changeable = next(c for c in _time_columns(sheet) if c > grade + 2) - 1
+        comments = last_time + 1 if last_time + 2 == len(sheet.header) else None
+    for row in rows:
+        if changeable is not None and fold(row.cells[changeable]) in _NO:
+            row.closed = "Locked or overridden in Moodle's gradebook, so Moodle would skip it."
+    return Column(sheet, grade, rows, number(shown), comma, capped=True, comments=comments)
 
 
-def keys(person: Person) -> list[str]:
-    if person.entry and person.entry.lms == "moodle":
-        # A group's folder carries the group's id, which may equal some participant's number.
-        return [f"group:{fold(person.entry.name)}", f"moodle:{person.entry.key}"]
-    return person.plain_keys()
+def participants(sheet: Sheet) -> list[Row]:
+    grade = sheet.column("Grade") or (_maximum(sheet) or time_column(sheet) or 1) - 1
+    return list(_rows(sheet, grade))
 
 
-def students_of(sheet: Sheet) -> list[tuple[str, list[str]]]:
+def keys(person: Person) -> Keys:
+    """A group's folder has the group's number, which some participant may have too.
+
+    So a number counts only where the name bears it out, and a student's name never counts alone.
+    """
+    entry = person.entry
+    if not entry or entry.lms != "moodle":
+        return person.plain_keys()
+    alike = {f"moodle:{entry.key}:{word}" for word in ("", *_name_words(entry.name))}
+    return [{f"moodle:{entry.key}={fold(entry.name)}"}, {_group_key(entry.name)}, alike]
+
+
+def with_comments(cell: str, comments: Sequence[tuple[str, str]]) -> str:
+    """What was typed in Moodle stays, and an earlier export's part is renewed. It is HTML."""
+    typed, ours, _ = cell.partition(_OUR_COMMENTS)
+    typed = typed.removesuffix("<br>") if ours else cell
+    lines = (line for name, text in comments for line in f"{name}: {text}".splitlines())
+    added = [html.escape(one_line(line), quote=False) for line in lines]
+    return "<br>".join(filter(None, (typed, _OUR_COMMENTS, *added))) if added else typed
+
+
+def _students(sheet: Sheet) -> list[tuple[str, list[str]]]:
     """Each participant's number, and their row."""
     column = sheet.column("Identifier") or 0
     matches = ((_PARTICIPANT.fullmatch(row[column]), row) for row in sheet.filled_rows())
@@ -73,7 +114,7 @@ def time_column(sheet: Sheet) -> int | None:
 
 
 def _one_maximum(sheet: Sheet, column: int) -> str:
-    cells = [row[column].strip() for _, row in students_of(sheet) if row[column].strip()]
+    cells = [row[column].strip() for _, row in _students(sheet) if row[column].strip()]
     for cell in cells:
         if not number(cell) or number(cell) != number(cells[0]):
             raise UserError(f'{sheet.name}: the maximum grade, "{cell}", is not one clear number.')
@@ -85,7 +126,7 @@ def _is_student(cell: str) -> bool:
 
 
 def _time_columns(sheet: Sheet) -> list[int]:
-    rows = [row for _, row in students_of(sheet)]
+    rows = [row for _, row in _students(sheet)]
     return [
         c
         for c in range(len(sheet.header))
@@ -95,7 +136,7 @@ def _time_columns(sheet: Sheet) -> list[int]:
 
 def _maximum(sheet: Sheet) -> int | None:
     """The last column to hold one number throughout, after grades and before the times."""
-    rows = [row for _, row in students_of(sheet)]
+    rows = [row for _, row in _students(sheet)]
 
     def fits(c: int) -> bool:
         values = {number(row[c]) for row in rows if row[c].strip()}
@@ -108,12 +149,34 @@ def _maximum(sheet: Sheet) -> int | None:
     return next((c for c in reversed(found) if c + 2 in times or c + 3 in times), None)
 
 
-def _row(sheet: Sheet, key: str, cells: list[str], grade: int) -> Row:
-    identifier = sheet.column("Identifier") or 0
-    blind = grade - identifier < 3
-    name = sheet.column("Full name") or (identifier if blind else identifier + 1)
-    fields = [cell.strip() for c, cell in enumerate(cells[:grade]) if c not in (identifier, name)]
-    keys = {f"moodle:{key}", f"name:{fold(cells[name])}"}
-    keys |= {f"id:{field.casefold()}" for field in fields if field}
-    keys |= {f"group:{fold(field)}" for field in fields[-2:] if fold(field)}
-    return Row(cells, cells[name].strip(), keys)
+def _rows(sheet: Sheet, grade: int) -> Iterator[Row]:
+    identifier, group = sheet.column("Identifier") or 0, sheet.column("Group")
+    english = sheet.column("Grade") is not None
+    named = sheet.column("Full name")
+    if named is None and not english and grade - identifier >= 3:
+        named = identifier + 1
+    fields = [c for c in range(grade) if c not in (identifier, named)]
+    groups = [group] if group is not None else [] if english else fields[-3:]
+    for key, cells in _students(sheet):
+        hidden = cells[identifier].strip()  # blind marking names folders after this
+        name = hidden if named is None else cells[named].strip()
+        alike = _name_words(name) | {fold(hidden.removesuffix(key))}
+        if not groups and (named is None or not words(name)):
+            alike.add("")
+        keys = {f"moodle:{key}={fold(name)}", *(f"moodle:{key}:{word}" for word in alike)}
+        keys |= {f"name:{fold(name)}", *(f"id:{plain_id(cells[c])}" for c in fields)}
+        keys |= {_group_key(cells[c]) for c in groups if cells[c].strip()}
+        yield Row(cells, key, name or hidden, keys)
+
+
+def _name_words(name: str) -> set[str]:
+    """Also without their accented letters, which a sheet in another encoding garbles."""
+    plain = unicodedata.normalize("NFC", name).encode("ascii", "ignore").decode()
+    found = {fold(name), *words(name), *words(plain)}
+    return {word for word in found if len(word) > 1 and not word.isdigit()}
+
+
+def _group_key(name: str) -> str:
+    """Without what Moodle takes out of a file's name."""
+    name = re.sub(r"""[&<>"`|':\\/]""", "", unicodedata.normalize("NFC", name))
+    return GROUP + " ".join(name.replace("_", " ").split())

@@ -27,6 +27,7 @@ class Sender:
     key: str  # Canvas's user id, or Moodle's participant number for this one assignment
     name: str
     late: bool = False
+    other: str = ""  # the user id by the other reading, where a Canvas name has two
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,15 @@ class Label:
     sender: Sender
     path: PurePosixPath  # as the student named it
     upload: int = 0  # Canvas's attachment id, which grows with time
+
+    def shifted(self) -> "Label | None":
+        """`mon_1_50_90_a` is "90_a" from user 1, or else "a" from user 50 of the group mon_1."""
+        sender, match = self.sender, re.fullmatch(r"([1-9]\d{0,17})_(.+)", str(self.path), re.S)
+        if not (match and self.upload and sender.key.isdigit()) or sender.late:
+            return None
+        name = f"{sender.name}_{sender.key}"
+        other = Sender("canvas", str(self.upload), name, other=sender.key)
+        return Label(other, PurePosixPath(match[2]), int(match[1]))
 
 
 def read_label(path: PurePosixPath) -> Label | None:

@@ -1,8 +1,12 @@
 """A student, as an LMS and as nbgrader know them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from partition_grader.lms.names import Lms, fold
+from partition_grader.lms.sheets import plain_id
+
+Keys = list[set[str]]
+"""What may identify someone's row in a sheet, in ranks, the surest first."""
 
 
 @dataclass
@@ -11,12 +15,9 @@ class Entry:
     key: str
     name: str
     late: bool = False
-    upload: int = 0
-    digest: str = ""  # of the files as they came, so that the instructor's repairs to them stay
-    replaced: list[str] = field(default_factory=list)  # the digests of earlier work
-    time: str = ""
-    refused: str = ""  # why the latest upload could not be taken
-    refused_over: str = ""  # the work that stayed; once that changes, the refusal is dealt with
+    upload: int = 0  # Canvas's number for the latest one
+    other: str = ""  # see Sender
+    group: bool | None = None  # on Moodle; None until a worksheet has told
 
     @property
     def known_as(self) -> list[str]:
@@ -37,7 +38,7 @@ class Person:
     def name(self) -> str:
         return self.enrolled_name or (self.entry.name if self.entry else "")
 
-    def plain_keys(self) -> list[str]:
+    def plain_keys(self) -> Keys:
         """Never the id typed in the notebook: a student could type someone else's."""
-        ids = [f"id:{x.casefold()}" for x in (self.id, self.lms_id, self.email) if x]
-        return ids + [f"name:{fold(x)}" for x in (self.name, self.id) if fold(x)]
+        ids = {f"id:{plain_id(x)}" for x in (self.id, self.lms_id, self.email) if x}
+        return [ids, *({f"name:{fold(x)}"} for x in (self.name, self.id) if fold(x))]

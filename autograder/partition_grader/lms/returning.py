@@ -1,8 +1,13 @@
 """The name under which Canvas or Moodle hands a file in a zip to its student."""
 
 from partition_grader.errors import UserError
-from partition_grader.lms.names import ANONYMOUS
-from partition_grader.lms.people import Person
+from partition_grader.lms.names import ANONYMOUS, words
+from partition_grader.lms.people import Entry, Person
+
+_GROUP_WORDS = {
+    *("group", "team", "pair", "lab", "table", "project", "gruppe", "groupe", "grupo", "gruppo"),
+    *("groep", "grupp", "grupa", "grup", "ryhma", "skupina", "equipe", "equipo", "группа"),
+}
 
 
 def return_name(person: Person, file: str) -> str:
@@ -11,10 +16,23 @@ def return_name(person: Person, file: str) -> str:
     if entry is None:
         return f"{person.id}/{file}"
     if entry.lms == "moodle":  # it splits at underscores, and takes the second part for the number
+        _refuse_group(entry)
         name = entry.name.replace("_", " ").lstrip(".~")
-        if entry.key == "0":
-            raise UserError("Moodle has no number for its default group.")
         return f"{name}_{entry.key}_assignsubmission_file_{file}"
     name = entry.name if entry.name.isalpha() else "student"  # digits would pass for the user id
     who = entry.key if entry.key.startswith(ANONYMOUS) else f"{name}_{entry.key}"
     return f"{who}_{entry.upload}_{file}"
+
+
+def _refuse_group(entry: Entry) -> None:
+    if entry.group or entry.key == "0":
+        raise UserError(
+            "This is a group's work. Some versions of Moodle would hand its page to the student "
+            "who has the group's number, so attach it on Moodle's grading page."
+        )
+    is_named_so = _GROUP_WORDS & {word.rstrip("0123456789") for word in words(entry.name)}
+    if entry.group is None and is_named_so:
+        raise UserError(
+            "This may be a group's work, whose page Moodle could hand to someone else. Run "
+            "`partition-lab export moodle` first: the worksheet tells."
+        )

@@ -5,17 +5,19 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from partition_grader.errors import UserError
 from partition_grader.lms.names import fold
+from partition_lab.engine.forms import clean_id
 
 Rows = list[list[str]]
 
 MAX_BYTES = 50 * 10**6
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab"}
 
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NUMBER = re.compile(r"(\d{1,9})(?:[.,](\d{1,2}|\d{4,20}|000))?|(\d{1,3}(?:[., ]\d{3})+)[.,](\d\d)")
 
 
@@ -24,10 +26,10 @@ class Sheet:
     name: str
     header: list[str]
     rows: Rows  # all that stands below the header, empty rows too
-    titles: Rows  # what stood above the header. No LMS takes it back.
-    separator: str
-    newline: str
-    bom: bool
+    titles: Rows = field(default_factory=list)  # what stood above the header. No LMS takes it.
+    separator: str = ","
+    newline: str = "\r\n"
+    bom: bool = True  # with it, Excel shows accents as they are
 
     def column(self, *titles: str) -> int | None:
         """The first of `titles` that heads a column."""
@@ -47,12 +49,10 @@ class Sheet:
 
 def read_sheet(path: Path, find_header: Callable[[Rows], int | None], expected: str) -> Sheet:
     """Read with the separator under which `find_header` finds the header's row."""
-    data = _bytes(path)
-    # Bytes that are not UTF-8 pass through untouched: ids and numbers are ASCII.
-    text = data.decode("utf-8-sig", "surrogateescape")
-    csv.field_size_limit(MAX_BYTES)
+    data = read_bytes(path)
+    text = decoded(data)
     for separator in SEPARATORS:
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+        rows = split(text, separator)
         if (top := find_header(rows)) is None:
             continue
         _check_quotes(path, text, separator)
@@ -65,6 +65,16 @@ def read_sheet(path: Path, find_header: Callable[[Rows], int | None], expected: 
     raise UserError(f"{path.name} is not {expected}.")
 
 
+def decoded(data: bytes) -> str:
+    """Bytes that are not UTF-8 pass through untouched: ids and numbers are ASCII."""
+    return data.decode("utf-8-sig", "surrogateescape")
+
+
+def split(text: str, separator: str) -> Rows:
+    csv.field_size_limit(MAX_BYTES)
+    return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+
+
 def number(cell: str) -> float | None:
     """A score with either decimal mark. None for all else, and for "1,250", which may be either."""
     match = _NUMBER.fullmatch(cell.strip())
@@ -75,22 +85,27 @@ def number(cell: str) -> float | None:
 
 
 def plain_id(cell: str) -> str:
-    """Without the ".0" or the thousands marks that a spreadsheet may give a number."""
-    cell = cell.strip().casefold()
-    whole = re.fullmatch(r"(\d+|\d{1,3}(?:[.,' \u00a0]\d{3})+)(?:[.,]00?)?", cell)
-    return re.sub(r"\D", "", whole[1]) if whole else cell
+    """Without what a spreadsheet does to a number: 0012345 may become 12345.0 or 12,345."""
+    cell = clean_id(cell).lstrip("'")
+    whole = re.fullmatch(r"(\d{1,3}(?:[.,' ]\d{3})+|\d+)(?:[.,]00?)?", cell)
+    return re.sub(r"\D", "", whole[1]).lstrip("0") or "0" if whole else cell
 
 
 def has_decimal_comma(cell: str) -> bool:
     return bool(re.fullmatch(r"[\d. ]+,\d+", cell.strip()))
 
 
+def one_line(text: str) -> str:
+    """With no control character, which could steer the terminal that shows the file."""
+    return _CONTROL.sub(lambda found: " " if found[0].isspace() else "?", text)
+
+
 def as_text(cell: str) -> str:
     """What a spreadsheet would run as a formula, marked as text."""
-    return f"'{cell}" if re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
+    return one_line(f"'{cell}" if re.match(r"\s*[=+\-@]", cell) else cell)
 
 
-def _bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
     if not path.is_file():
         raise UserError(f"There is no file {path}.")
     if path.stat().st_size > MAX_BYTES:

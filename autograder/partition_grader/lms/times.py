@@ -1,5 +1,6 @@
 """When work was handed in. No download says: a zip's own times are those of its making."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -7,9 +8,11 @@ from zoneinfo import ZoneInfo
 
 from partition_grader.errors import UserError
 from partition_grader.lms import moodle
+from partition_grader.lms.columns import Row, RowIndex
 from partition_grader.lms.dates import read_date
-from partition_grader.lms.names import Sender, fold
-from partition_grader.lms.sheets import Rows, Sheet, plain_id, read_sheet
+from partition_grader.lms.names import fold
+from partition_grader.lms.people import Keys, Person
+from partition_grader.lms.sheets import Rows, plain_id, read_sheet
 
 EXPECTED = 'a Moodle grading worksheet, or a table with the columns "ID" and "Submitted"'
 
@@ -20,34 +23,51 @@ _WHEN = ("Submitted", "Submitted at", "Timestamp", "Time")
 @dataclass(frozen=True)
 class Times:
     source: str
-    by_id: dict[str, datetime]
+    index: RowIndex
+    by_row: dict[Row, datetime]
+    keys: Callable[[Person], Keys]
 
-    def of(self, student: str, sender: Sender) -> datetime | None:
-        return self.by_id.get(sender.key.casefold()) or self.by_id.get(student.casefold())
+    def of(self, person: Person) -> datetime | None:
+        """The latest, if there are several: a download holds the last attempt."""
+        match = self.index.find(self.keys(person))
+        known = [self.by_row[row] for row in match.rows if row in self.by_row]
+        return None if match.is_unclear else max(known, default=None)
 
 
 def read_times(path: Path, timezone: str | None) -> Times:
-    zone = _zone(timezone) if timezone else None
     sheet = read_sheet(path, _find_header, EXPECTED)
-    by_id: dict[str, datetime] = {}
-    for key, text in _texts(sheet):
-        if text.strip() in ("", "-"):
-            continue
-        try:
-            time = read_date(text)
-        except ValueError as error:
-            raise UserError(
-                f'{sheet.name}: the time of {key}, "{text}", cannot be read: {error}. '
-                "Write it like 2027-03-25 17:30."
-            ) from None
-        if time.tzinfo is None and zone is None:
-            raise UserError(
-                f"{sheet.name} does not say which time zone its times are in. Add the one in "
-                "your LMS profile, as in --timezone Europe/Berlin."
-            )
-        time, key = time if time.tzinfo else time.replace(tzinfo=zone), plain_id(key)
-        by_id[key] = max(time, by_id.get(key, time))  # a download holds the last attempt
-    return Times(sheet.name, by_id)
+    who, when = sheet.column(*_WHO), sheet.column(*_WHEN)
+    if who is not None and when is not None:
+        ids = ((cells, plain_id(cells[who])) for cells in sheet.filled_rows())
+        rows, keys = [Row(cells, key, key, {key}) for cells, key in ids], _plain_keys
+    elif (when := moodle.time_column(sheet)) is not None:
+        rows, keys = moodle.participants(sheet), moodle.keys
+    else:
+        raise UserError(f"{sheet.name} has no column of submission times.")
+    by_row, zone = {}, time_zone(timezone)
+    for row in rows:
+        if row.cells[when].strip() not in ("", "-"):
+            by_row[row] = read_time(row.cells[when], zone, f"{sheet.name}: the time of {row.name}")
+    return Times(sheet.name, RowIndex(rows), by_row, keys)
+
+
+def read_time(text: str, zone: ZoneInfo | None, what: str = "The time") -> datetime:
+    try:
+        time = read_date(text)
+    except ValueError as error:
+        raise UserError(
+            f'{what}, "{text}", cannot be read: {error}. Write it like 2027-03-25 17:30.'
+        ) from None
+    if time.tzinfo is None and zone is None:
+        raise UserError(
+            f'{what}, "{text}", has no time zone. Add the one in your LMS profile, as in '
+            "--timezone Europe/Berlin."
+        )
+    return time if time.tzinfo else time.replace(tzinfo=zone)
+
+
+def _plain_keys(person: Person) -> Keys:
+    return [{plain_id(key)} for key in (person.entry and person.entry.key, person.id) if key]
 
 
 def _find_header(rows: Rows) -> int | None:
@@ -57,17 +77,8 @@ def _find_header(rows: Rows) -> int | None:
     return moodle.find_header(rows) if plain is None else plain
 
 
-def _texts(sheet: Sheet) -> list[tuple[str, str]]:
-    who, when = sheet.column(*_WHO), sheet.column(*_WHEN)
-    if who is not None and when is not None:
-        return [(row[who], row[when]) for row in sheet.filled_rows()]
-    if (column := moodle.time_column(sheet)) is None:
-        raise UserError(f"{sheet.name} has no column of submission times.")
-    return [(key, row[column]) for key, row in moodle.students_of(sheet)]
-
-
-def _zone(name: str) -> ZoneInfo:
+def time_zone(name: str | None) -> ZoneInfo | None:
     try:
-        return ZoneInfo(name)
+        return ZoneInfo(name) if name else None
     except (KeyError, ValueError, OSError):
         raise UserError(f'There is no time zone "{name}". Name one like America/Chicago.') from None

@@ -38,9 +38,9 @@ def unpack(members: list[Member], lesson: str, blank: bytes, folder: Path) -> Un
     return Unpacked(work_digest(folder), notes)
 
 
-def work_digest(folder: Path) -> str:
+def work_digest(folder: Path, but: str = TIMESTAMP) -> str:
     digest = hashlib.sha256()
-    for member in archives.list_folder(folder):
+    for member in (m for m in archives.list_folder(folder) if str(m.path) != but):
         with member.open() as file:
             digest.update(f"{member.path}\0{member.size}\0".encode())
             while chunk := file.read(2**20):

@@ -5,68 +5,51 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from partition_grader.course.grades.final import Standing
-from partition_grader.lms.columns import Column, Row, spell
-from partition_grader.lms.people import Person
+from partition_grader.lms.columns import Column, Row, RowIndex, spell
+from partition_grader.lms.moodle import with_comments
+from partition_grader.lms.people import Keys, Person
 from partition_grader.lms.sheets import number
-
-_NOT_OURS = {"ex": "Excused.", "n/a": "Not assigned this work, or still anonymous."}
 
 
 @dataclass
 class Filled:
     count: int = 0
     matched: int = 0
+    groups: bool = False  # whether some work was found to be a group's
     left: list[tuple[str, str]] = field(default_factory=list)  # who, and why
     unmatched: list[tuple[str, str]] = field(default_factory=list)
     notes: list[tuple[str, str]] = field(default_factory=list)
 
 
 def fill(
-    column: Column, standings: Mapping[str, Standing], keys: Callable[[Person], list[str]]
+    column: Column, standings: Mapping[str, Standing], keys: Callable[[Person], Keys]
 ) -> Filled:
-    """`keys` gives what may identify a person's row, the surest first."""
-    filled = Filled()
-    claims = _claims(column, standings, keys, filled)
+    filled, index, claims = Filled(), RowIndex(column.rows), defaultdict(list)
+    for student, standing in standings.items():
+        match = index.find(keys(standing.person))
+        filled.groups |= match.is_group
+        if not match.rows:
+            filled.unmatched.append((student, "No row is this student's."))
+        elif match.is_unclear:
+            filled.unmatched.append((student, f"{len(match.rows)} rows could be this student's."))
+        else:
+            for row in match.rows:
+                claims[row].append(standing)
+    filled.matched = len(claims)
     for row in column.rows:
-        claimants = claims.get(row, [])
-        filled.matched += bool(claimants)
-        if why := _why_not(row.cells[column.index], claimants):
+        if why := row.closed or _why_not(claims[row]):
             kept = row.cells[column.index].strip()
             filled.left.append((row.name, f"{why} Still {kept}." if kept else why))
         else:
             filled.count += 1
-            filled.notes += [(row.name, note) for note in _enter(column, row, claimants[0])]
+            filled.notes += [(row.name, note) for note in _enter(column, row, claims[row][0])]
     return filled
 
 
-def _claims(
-    column: Column,
-    standings: Mapping[str, Standing],
-    keys: Callable[[Person], list[str]],
-    filled: Filled,
-) -> dict[Row, list[Standing]]:
-    index = defaultdict(list)
-    for row in column.rows:
-        for key in row.keys:
-            index[key].append(row)
-    claims = defaultdict(list)
-    for student, standing in standings.items():
-        key = next((key for key in keys(standing.person) if key in index), "")
-        if not key:
-            filled.unmatched.append((student, "No row is this student's."))
-        elif len(index[key]) > 1 and not key.startswith(("group:", "canvas:", "moodle:")):
-            filled.unmatched.append((student, f"{len(index[key])} rows could be this student's."))
-        else:
-            for row in index[key]:
-                claims[row].append(standing)
-    return claims
-
-
-def _why_not(cell: str, claimants: list[Standing]) -> str:
-    if cell.strip().casefold() in _NOT_OURS:
-        return _NOT_OURS[cell.strip().casefold()]
+def _why_not(claimants: list[Standing]) -> str:
     if len(claimants) > 1:
-        return f"Could be any of {', '.join(s.person.id for s in claimants)}."
+        students = ", ".join(standing.person.id for standing in claimants)
+        return f"Could be any of {students}. Leave all but one out with student_id_exclude."
     return claimants[0].waiting if claimants else "No submission."
 
 
@@ -83,4 +66,6 @@ def _enter(column: Column, row: Row, standing: Standing) -> list[str]:
     if number(before) != number(text):
         row.cells[column.index] = text
         notes += [f"{before} was replaced by {text}."] if before else []
+    if column.comments is not None:
+        row.cells[column.comments] = with_comments(row.cells[column.comments], standing.comments)
     return notes

@@ -1,155 +1,200 @@
-"""Take an LMS's download into `submitted/`, keeping whatever it replaces."""
+"""Take an LMS's download into the students' histories, whole or not at all."""
 
-import itertools
 import shutil
-import tempfile
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal
 
 from partition_grader.course.config import Course
-from partition_grader.course.submissions import history
+from partition_grader.course.submissions.contents import Lessons
+from partition_grader.course.submissions.doubts import with_remedy
+from partition_grader.course.submissions.folders import Folders, changing
+from partition_grader.course.submissions.history import History, Step, Upload, as_stamp
+from partition_grader.course.submissions.ids import assign_ids
+from partition_grader.course.submissions.ordering import receive
 from partition_grader.errors import UserError
-from partition_grader.files import TIMESTAMP, only_writer, write_text
-from partition_grader.lessons import catalog
-from partition_grader.lms.download import Download, Parcel, read_download
+from partition_grader.lms.archives import Member
+from partition_grader.lms.download import Parcel, read_download
 from partition_grader.lms.names import Lms
-from partition_grader.lms.people import Entry
+from partition_grader.lms.people import Entry, Person
 from partition_grader.lms.times import Times
 from partition_grader.lms.unpacking import unpack, work_digest
 
-EARLIER = "earlier"
-
-Change = Literal["new", "resubmitted", "unchanged"]
+Lines = list[tuple[str, str]]  # who or what, and why
 
 
 @dataclass
 class Collected:
     lms: Lms
-    changes: dict[str, Change] = field(default_factory=dict)
-    unplaced: list[tuple[str, str]] = field(default_factory=list)  # who or what, and why
-    notes: list[tuple[str, str]] = field(default_factory=list)
+    changes: dict[str, str] = field(default_factory=dict)  # new, resubmitted or unchanged
+    unplaced: Lines = field(default_factory=list)
+    held: Lines = field(default_factory=list)
+    notes: Lines = field(default_factory=list)
     late: list[str] = field(default_factory=list)  # marked so by Canvas, at no known time
     timed: int = 0
 
 
-def collect(course: Course, lesson: str, path: Path, times: Times | None = None) -> Collected:
-    with only_writer(course.private), ExitStack() as stack:
+@dataclass
+class _Arrival:
+    """One student's part of a download, unpacked but not yet taken."""
+
+    student: str
+    parcel: Parcel
+    uploads: list[tuple[Upload, Path]] = field(default_factory=list)  # the last one last
+    notes: list[str] = field(default_factory=list)
+    lesson: str | None = None  # that its notebooks are of
+    refusal: str = ""
+
+
+def collect(
+    course: Course,
+    lesson: str,
+    path: Path,
+    times: Times | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Collected:
+    def placed(done: int, total: int) -> None:
+        progress(2 * len(ids) + done * len(ids) // total, 3 * len(ids))
+
+    with changing(course, lesson, placed) as (ledger, finished), ExitStack() as stack:
         download = read_download(path, lesson, stack)
-        _check_lesson(course, lesson, download, path.name)
-        ids = history.assign_ids(course, lesson, {p.sender: p.upload for p in download.parcels})
-        staging = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=course.private)))
-        intake = _Intake(course, lesson, staging, Collected(download.lms))
-        stack.callback(history.write, course, lesson, intake.ledger)
+        ids = assign_ids(course, lesson, {p.sender: p.upload for p in download.parcels})
+        intake = _Intake(course, lesson, path.name, times, Collected(download.lms))
+        shutil.rmtree(intake.staging, ignore_errors=True)
+        stack.callback(shutil.rmtree, intake.staging, ignore_errors=True)
+        arrivals = []
         for parcel in sorted(download.parcels, key=lambda parcel: ids[parcel.sender]):
-            student = ids[parcel.sender]
-            try:
-                intake.take(student, parcel, times.of(student, parcel.sender) if times else None)
-            except UserError as error:
-                intake.refuse(student, parcel, str(error))
-    intake.outcome.unplaced += [(name, "Its name is no student's.") for name in download.strays]
-    if times:
-        untimed = (s for s in intake.outcome.changes if not intake.timestamp(s).exists())
-        intake.outcome.notes += [(s, f"No time in {times.source}.") for s in untimed]
-    return intake.outcome
+            arrivals.append(intake.unpack(ids[parcel.sender], parcel))
+            progress(len(arrivals), 3 * len(ids))
+        _check_lesson(arrivals, lesson, path.name)
+        step = Step(path.name, {})
+        for done, arrival in enumerate(arrivals, 1):
+            one = ledger.students.setdefault(arrival.student, History())
+            if before := intake.take(arrival, one):
+                step.before[arrival.student] = before
+            progress(len(ids) + done, 3 * len(ids))
+        ledger.steps += [step] if step.before else []
+    outcome = intake.outcome
+    for student, change in finished.items():
+        if outcome.changes.get(student) == "unchanged" and change in ("new", "resubmitted"):
+            outcome.changes[student] = change
+    outcome.unplaced += [(name, "Its name is no student's.") for name in download.strays]
+    return outcome
+
+
+def _check_lesson(arrivals: Sequence[_Arrival], lesson: str, name: str) -> None:
+    """Canvas calls every download `submissions.zip`, so it is easy to take the wrong one."""
+    found = Counter(arrival.lesson for arrival in arrivals if arrival.lesson)
+    for other, count in found.most_common(1):
+        if count > found[lesson]:
+            raise UserError(f"{name} holds work on {other}, not on {lesson}. Nothing was taken.")
 
 
 class _Intake:
-    def __init__(self, course: Course, lesson: str, staging: Path, outcome: Collected) -> None:
-        self.course, self.lesson, self.staging, self.outcome = course, lesson, staging, outcome
-        self.ledger = history.read(course, lesson)
+    def __init__(
+        self, course: Course, lesson: str, source: str, times: Times | None, outcome: Collected
+    ) -> None:
+        self.course, self.lesson, self.times, self.outcome = course, lesson, times, outcome
+        self.staging = course.private / "incoming"
+        self.lessons = Lessons(course, lesson)
+        self.common = Upload("", source or "a folder", collected=datetime.now(UTC).isoformat())
         released = course.notebook("release", lesson)
         self.blank = released.read_bytes() if released.is_file() else b""
 
-    def take(self, student: str, parcel: Parcel, time: datetime | None) -> None:
-        home, before = self._home(student), self.ledger.get(student)
-        fresh = self.staging / student
-        unpacked = unpack(parcel.files, self.lesson, self.blank, fresh)
-        entry = replace(_entry(parcel), digest=unpacked.digest)
-        entry.replaced = (
-            sorted({*before.replaced, before.digest} - {entry.digest}) if before else []
-        )
-        notes = list(unpacked.notes)
-        if before and home.exists() and before.digest == entry.digest:
-            change: Change = "unchanged"
-            entry.time = before.time
-            shutil.rmtree(fresh)
-        elif before and home.exists() and _is_older(entry, before, time):
-            kept = self._keep(student, fresh)
-            self.outcome.unplaced.append((student, f"Older than the work here. Kept in {kept}."))
-            return
+    def unpack(self, student: str, parcel: Parcel) -> _Arrival:
+        arrival = _Arrival(student, parcel)
+        try:
+            for number, files in enumerate([*parcel.superseded, parcel.files]):
+                folder = self.staging / f"{student} {number}"
+                unpacked = unpack(files, self.lesson, self.blank, folder)
+                upload = replace(self.common, digest=unpacked.digest, zipped=_zipped(files))
+                arrival.uploads.append((upload, folder))
+        except UserError as error:
+            arrival.refusal = str(error)
+            return arrival
+        arrival.notes = unpacked.notes
+        arrival.lesson = self.lessons.of(folder, [member.path.name for member in parcel.files])
+        upload.attachment, upload.late = parcel.upload, parcel.sender.late
+        if self.times and (time := self.times.of(Person(student, _entry(parcel)))):
+            upload.stamp = as_stamp(time)
+        return arrival
+
+    def take(self, arrival: _Arrival, one: History) -> History | None:
+        """Gives the history as it was, if this changes it."""
+        folders = Folders(self.course, self.lesson, arrival.student, one)
+        folders.notice()
+        before = deepcopy(one)
+        if not one.entry or arrival.parcel.upload >= one.entry.upload:
+            one.entry = _entry(arrival.parcel)
+        if arrival.refusal:
+            self._refuse(arrival, folders)
         else:
-            change = "resubmitted" if home.exists() else "new"
-            notes += self._keep_superseded(student, parcel)
-            if home.exists():
-                notes.append(f"Resubmitted. The earlier work is in {self._keep(student, home)}.")
-            home.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(fresh, home)
-        self.ledger[student], self.outcome.changes[student] = entry, change
-        self.outcome.notes += [(student, note) for note in notes]
-        self._stamp(student, time, entry.late)
+            self._place(arrival, folders)
+        if one == before:
+            return None
+        one.moving = self.outcome.changes.get(arrival.student, "unchanged")
+        return before
 
-    def refuse(self, student: str, parcel: Parcel, why: str) -> None:
-        """Remember it, so that the report and the export do not pass this student over."""
-        self.outcome.unplaced.append((student, why))
-        entry = self.ledger.setdefault(student, _entry(parcel))
-        entry.refused, entry.refused_over = why, work_digest(self._home(student))
+    def _refuse(self, arrival: _Arrival, folders: Folders) -> None:
+        self.outcome.unplaced.append((arrival.student, arrival.refusal))
+        one, parcel = folders.history, arrival.parcel
+        which = f"{parcel.upload} {sum(member.size for member in parcel.files)}"
+        if one.refused != which:
+            one.refused = which
+            one.hold(f"Could not be collected. {arrival.refusal}", work_digest(folders.home))
 
-    def timestamp(self, student: str) -> Path:
-        return self._home(student) / TIMESTAMP
+    def _place(self, arrival: _Arrival, folders: Folders) -> None:
+        student, one, outcome = arrival.student, folders.history, self.outcome
+        earlier, known = one.current, set(one.uploads)
+        *superseded, (upload, files) = arrival.uploads
+        for old, old_files in superseded:
+            if all(old.digest != u.digest for u in (upload, *one.uploads.values())):
+                folders.keep(one.add(old), old_files)
+        number, change = receive(one, upload)
+        folders.keep(number, files)
+        if not one.current:  # the folder was deleted
+            one.current, change = one.latest if folders.kept(one.latest) else number, "new"
+        if arrival.lesson not in (None, self.lesson) and change in ("new", "resubmitted"):
+            one.hold(f"The notebook is of {arrival.lesson}.", upload.digest)
 
-    def _home(self, student: str) -> Path:
-        return self.course.folder("submitted", self.lesson, student)
+        def where(number: int) -> str:
+            return (folders.shelf / str(number)).relative_to(self.course.root).as_posix()
 
-    def _stamp(self, student: str, time: datetime | None, late: bool) -> None:
-        if time:
+        notes = [*arrival.notes]
+        for extra in sorted(set(one.uploads) - known - {number}):
+            notes.append(f"Uploaded more than once. An earlier upload is in {where(extra)}.")
+        if change == "resubmitted":
+            notes.append(f"Resubmitted. The earlier work is in {where(earlier)}.")
+        if change == "older":
+            outcome.unplaced.append((student, f"Older than the work here. It is upload {number}."))
+        elif change != "unclear":
+            outcome.changes[student] = change
+            notes += self._timing(student, one)
+        if one.doubt and one.doubt_over in ("", one.uploads[one.current].digest):
+            outcome.held.append((student, with_remedy(one, self.lesson, student)))
+        outcome.notes += [(student, note) for note in notes]
+
+    def _timing(self, student: str, one: History) -> list[str]:
+        current = one.uploads[one.current]
+        if current.stamp:
             self.outcome.timed += 1
-            self.ledger[student].time = time.isoformat()
-            write_text(self.timestamp(student), f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f} UTC")
-        elif late and not self.timestamp(student).exists():
-            self.outcome.late.append(student)
-
-    def _keep_superseded(self, student: str, parcel: Parcel) -> list[str]:
-        if not parcel.superseded:
             return []
-        folder = self.staging / f"{student} superseded"
-        unpack(parcel.superseded, self.lesson, b"", folder)
-        return [f"Uploaded more than once. The earlier upload is in {self._keep(student, folder)}."]
-
-    def _keep(self, student: str, folder: Path) -> str:
-        shelf = self.course.root / EARLIER / student / self.lesson
-        shelf.mkdir(parents=True, exist_ok=True)
-        place = next(p for n in itertools.count(1) if not (p := shelf / str(n)).exists())
-        shutil.move(folder, place)
-        return place.relative_to(self.course.root).as_posix()
+        if current.late:
+            self.outcome.late.append(student)
+        if self.times:
+            return [f"No time in {self.times.source} for this upload."]
+        had_one = any(upload.stamp for upload in one.uploads.values())
+        return ["The time of this upload is not known. Give it with --times."] if had_one else []
 
 
 def _entry(parcel: Parcel) -> Entry:
     sender = parcel.sender
-    return Entry(sender.lms, sender.key, sender.name, sender.late, parcel.upload)
+    return Entry(sender.lms, sender.key, sender.name, upload=parcel.upload, other=sender.other)
 
 
-def _is_older(entry: Entry, before: Entry, time: datetime | None) -> bool:
-    if entry.upload and before.upload:
-        return entry.upload < before.upload
-    if time and before.time and time != datetime.fromisoformat(before.time):
-        return time < datetime.fromisoformat(before.time)
-    return entry.digest in before.replaced
-
-
-def _check_lesson(course: Course, lesson: str, download: Download, name: str) -> None:
-    """Canvas calls every download `submissions.zip`, so it is easy to take the wrong one."""
-    lessons = {*course.lessons, *(known.name for known in catalog.lessons())}
-    named: Mapping[str, int] = Counter(
-        other
-        for parcel in download.parcels
-        for other in lessons
-        if any(other in member.path.name for member in parcel.files)
-    )
-    for other, count in named.items():
-        if count > max(named.get(lesson, 0), len(download.parcels) / 2) and other not in lesson:
-            raise UserError(f"{name} holds work on {other}, not on {lesson}. Nothing was taken.")
+def _zipped(files: Sequence[Member]) -> str:
+    return max(member.zipped for member in files)

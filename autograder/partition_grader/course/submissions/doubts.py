@@ -1,10 +1,13 @@
 """Whose grade must wait because of the submission itself, whatever it scores."""
 
+import shlex
 from collections.abc import Callable
 from datetime import datetime
 
 from partition_grader.course.config import Course
 from partition_grader.course.submissions import history
+from partition_grader.course.submissions.history import History, in_utc
+from partition_grader.files import TIMESTAMP
 from partition_grader.lms.unpacking import work_digest
 
 Deadline = Callable[[str], datetime | None]
@@ -13,14 +16,46 @@ Deadline = Callable[[str], datetime | None]
 
 def doubts(course: Course, lesson: str, deadline: Deadline = lambda _: None) -> dict[str, str]:
     """The cause and the way to settle it, by student. Some of them may have no folder."""
-    return {
-        student: f"Could not be collected. {entry.refused}"
-        for student, entry in history.read(course, lesson).items()
-        if entry.refused
-        and entry.refused_over == work_digest(course.folder("submitted", lesson, student))
-    }
+    found = {}
+    for student, one in history.load(course, lesson).students.items():
+        home = course.folder("submitted", lesson, student)
+        if one.moving:
+            found[student] = "A change of submission was cut short. Run that command again."
+        elif one.doubt and (not one.doubt_over or one.doubt_over == work_digest(home)):
+            found[student] = with_remedy(one, lesson, student)
+        elif _may_be_late(one, deadline(student)) and not (home / TIMESTAMP).exists():
+            found[student] = (
+                "It may be late, and its time is not known. Collect it again with --times, or "
+                f"run `{_command(lesson, student)} --time WHEN`."
+            )
+    return found
 
 
 def withdrawn(course: Course, lesson: str) -> set[str]:
     """Those whose only work came by a collect that was undone. They have handed in nothing."""
-    return set()
+    return {
+        student
+        for student, one in history.load(course, lesson).students.items()
+        if not one.entry and not course.folder("submitted", lesson, student).exists()
+    }
+
+
+def with_remedy(one: History, lesson: str, student: str) -> str:
+    choose = f"`{_command(lesson, student)} --use NUMBER`"
+    if not one.doubt_over:
+        return f"{one.doubt} Choose with {choose}."
+    otherwise = f", or choose an upload with {choose}" if one.uploads else ""
+    return f"{one.doubt} Put the right work in submitted/{otherwise}."
+
+
+def _command(lesson: str, student: str) -> str:
+    return shlex.join(["partition-lab", "submissions", lesson, student])
+
+
+def _may_be_late(one: History, deadline: datetime | None) -> bool:
+    upload = one.uploads.get(one.current)
+    if not (deadline and one.entry and upload and upload.collected):
+        return False
+    if one.entry.lms == "canvas" and not upload.late:
+        return False
+    return datetime.fromisoformat(upload.collected) > in_utc(deadline)

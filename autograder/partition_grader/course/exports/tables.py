@@ -1,0 +1,107 @@
+"""Grades as a plain table: a row for each submission, or for each student."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from partition_grader.course.config import Course
+from partition_grader.course.exports.filling import Filled
+from partition_grader.course.grades.final import Standing, standings
+from partition_grader.lms.columns import spell
+from partition_grader.lms.names import ANONYMOUS, fold
+from partition_grader.lms.people import Person
+from partition_grader.lms.sheets import Sheet, as_text
+from partition_grader.output import drafted
+
+_WHO = ("student_id", "name", "email", "lms_id")
+_WHEN = ("submitted_utc", "marked_late")
+_SCORES = ("raw_score", "late_penalty", "score", "max_score")
+
+
+def export_plain(course: Course, lessons: Sequence[str], output: Path) -> Filled:
+    filled, rows = Filled(), []
+    for lesson in lessons:
+        for student, standing in standings(course, lesson).items():
+            rows.append(_plain_row(lesson, standing))
+            filled.count += not standing.waiting
+            if standing.waiting:
+                filled.left.append((student, f"{lesson}: {standing.waiting}"))
+    _write(output, ["lesson", *_WHO, "typed_id", *_WHEN, *_SCORES, "note"], rows)
+    return filled
+
+
+def export_totals(course: Course, lessons: Sequence[str], output: Path) -> Filled:
+    """Over the lessons that anyone has handed in. One that a student has not counts as 0."""
+    classes = {lesson: found for lesson in lessons if (found := standings(course, lesson))}
+    maximum = sum(next(iter(found.values())).max_score for found in classes.values())
+    students: dict[str, list[tuple[str, Standing]]] = defaultdict(list)
+    loose: dict[str, set[str]] = defaultdict(set)
+    for lesson, found in classes.items():
+        for standing in found.values():
+            students[_lasting_id(standing.person)].append((lesson, standing))
+            if (name := _loose_name(standing.person)) is not None:
+                loose[lesson].add(name)
+
+    filled, rows = Filled(), []
+    for parts in sorted(students.values(), key=lambda parts: parts[0][1].person.id):
+        own, person = dict(parts), parts[-1][1].person
+        missing = [lesson for lesson in classes if lesson not in own]
+        held = [f"{lesson}: {standing.waiting}" for lesson, standing in parts if standing.waiting]
+        if len(own) < len(parts):
+            held.append("Has two folders for one lesson.")
+        for lesson in missing:
+            if _loose_name(person) is not None or loose[lesson] & {"", fold(person.name)}:
+                held.append(f"{lesson}: The work may stand under another id.")
+        scores = {x: one.score for x, one in own.items() if one.score is not None}
+        cells = [spell(scores[lesson]) if lesson in scores else "" for lesson in classes]
+        note = " ".join(held or (f"{lesson}: No submission." for lesson in missing))
+        total = "" if held else spell(sum(scores.values()))
+        rows.append([*_who(person), *cells, total, spell(maximum), note])
+        filled.count += not held
+        filled.left += [(person.id, note)] if held else []
+    _write(output, [*_WHO, *classes, "total", "max_total", "note"], rows)
+    return filled
+
+
+def _lasting_id(person: Person) -> str:
+    """Work that was anonymous at first keeps that folder, but gains Canvas's user id."""
+    entry = person.entry
+    return f"canvas/{entry.key}" if entry and entry.lms == "canvas" else person.id
+
+
+def _loose_name(person: Person) -> str | None:
+    """Of someone whose id holds for one assignment only. Empty if they could be anyone."""
+    entry = person.entry
+    if entry and entry.key.startswith(ANONYMOUS):
+        return ""
+    if entry and entry.lms == "moodle" and (entry.group or person.id.endswith(f"_{entry.key}")):
+        # Blind marking calls everyone by one word, such as "Participant".
+        return "" if entry.group or " " not in entry.name else fold(entry.name)
+    return None
+
+
+def _who(person: Person) -> list[str]:
+    lms_id = person.entry.key if person.entry else person.lms_id
+    return [person.id, person.name, person.email, lms_id]
+
+
+def _plain_row(lesson: str, standing: Standing) -> list[str]:
+    scores = ["", "", ""]
+    if standing.score is not None:
+        scores = [spell(x) for x in (standing.points, standing.penalty, standing.score)]
+    return [
+        lesson,
+        *_who(standing.person),
+        (standing.result.typed_id if standing.result else None) or "",
+        f"{standing.submitted:%Y-%m-%d %H:%M:%S}" if standing.submitted else "",
+        "yes" if standing.marked_late else "",
+        *scores,
+        spell(standing.max_score),
+        " ".join(filter(None, [standing.waiting, *standing.doubts])),
+    ]
+
+
+def _write(output: Path, header: list[str], rows: Iterable[list[str]]) -> None:
+    sheet = Sheet(output.name, header, [[as_text(cell) for cell in row] for row in rows])
+    with drafted(output) as draft:
+        draft.write_bytes(sheet.as_bytes())

@@ -1,0 +1,99 @@
+"""What an instructor does with the histories: read them, choose an upload, undo a collect."""
+
+from datetime import UTC, datetime
+
+from partition_grader.course.config import Course
+from partition_grader.course.submissions import history
+from partition_grader.course.submissions.folders import Folders, changing
+from partition_grader.course.submissions.history import History, Ledger, Step, as_stamp
+from partition_grader.errors import UserError
+
+
+def histories(course: Course, lesson: str, student: str | None = None) -> dict[str, Folders]:
+    """Everyone's, or one student's, however the work came."""
+    ledger = history.load(course, lesson)
+    chosen = [_find(course, lesson, ledger, student)] if student else _all(course, lesson, ledger)
+    return {student: _open(course, lesson, ledger, student) for student in chosen}
+
+
+def choose(
+    course: Course, lesson: str, student: str, number: int | None, time: datetime | None
+) -> None:
+    """Make an upload the current one until a new one comes, or say when it came, or both."""
+    with changing(course, lesson) as (ledger, _):
+        student = _find(course, lesson, ledger, student)
+        folders = _open(course, lesson, ledger, student)
+        one = folders.history
+        if number is not None:
+            _check(folders, student, number)
+            if number == one.rival:
+                # It was handed in again, so the time of its first arrival does not count.
+                upload, one.latest = one.uploads[number], number
+                upload.stamp, upload.collected = "", datetime.now(UTC).isoformat()
+            one.current = number
+            one.settle()
+        if time:
+            if not one.current:
+                raise UserError(f"{student} has no current upload. Choose one with --use.")
+            one.uploads[one.current].stamp = as_stamp(time)
+        one.moving = "chosen"
+
+
+def undo(course: Course, lesson: str) -> Step | None:
+    """Take back the last collect that changed something. None if this only finished an undo."""
+    with changing(course, lesson) as (ledger, finished):
+        if "undone" in finished.values():
+            return None
+        if not ledger.steps:
+            raise UserError(f"There is no collect of {lesson} to undo.")
+        step = ledger.steps.pop()
+        for student, before in step.before.items():
+            now = _open(course, lesson, ledger, student).history
+            if now.latest == before.latest and before.current:
+                before.current = now.current  # the collect left it, so later repairs stay
+            for number, upload in now.uploads.items():
+                if number not in before.uploads:
+                    before.uploads[number], upload.undone = upload, bool(upload.source)
+            if before.current:
+                _check(Folders(course, lesson, student, before), student, before.current)
+            ledger.students[student], before.moving = before, "undone"
+    return step
+
+
+def note_groups(course: Course, lesson: str, groups: bool) -> None:
+    """Remember what a Moodle worksheet has shown: whether the uploads are groups'."""
+    ledger = history.load(course, lesson)
+    if ledger.students and ledger.groups != groups:
+        with changing(course, lesson) as (ledger, _):
+            ledger.groups = groups
+
+
+def _all(course: Course, lesson: str, ledger: Ledger) -> list[str]:
+    return sorted({*ledger.students, *course.students(lesson)})
+
+
+def _find(course: Course, lesson: str, ledger: Ledger, student: str) -> str:
+    known = _all(course, lesson, ledger)
+    if student not in known:
+        alike = [other for other in known if student.casefold() in other.casefold()]
+        hint = f" Did you mean {' or '.join(alike[:3])}?" if alike else ""
+        raise UserError(f'Nobody called "{student}" has handed in {lesson}.{hint}')
+    return student
+
+
+def _open(course: Course, lesson: str, ledger: Ledger, student: str) -> Folders:
+    folders = Folders(course, lesson, student, ledger.students.setdefault(student, History()))
+    if not folders.history.moving:
+        folders.notice()
+    return folders
+
+
+def _check(folders: Folders, student: str, number: int) -> None:
+    if number not in folders.history.uploads:
+        known = ", ".join(map(str, folders.history.uploads)) or "none"
+        raise UserError(f"{student} has no upload {number}, only: {known}.")
+    if not folders.can_restore(number):
+        raise UserError(
+            f"Upload {number} of {student} is not in {folders.shelf}. Put it back, or collect "
+            "its download again. Nothing was changed."
+        )
