@@ -23,9 +23,11 @@ from partition_lab.plots import figure
 
 # %% [markdown]
 # ## Scores and their total
+# <!-- builds on: nothing -->
 #
-# A weather model gives tomorrow's three possible skies a **score** each, written $\tilde p(x)$.
-# A score is any number that is not negative, and twice the score means twice as likely.
+# A weather model gives tomorrow's three possible skies a **score** each, written $\tilde p(x)$. A
+# score is any number that is not negative, and twice the score means twice as likely. (The word
+# keeps this meaning throughout, except in *score matching*, which borrows it for a slope.)
 #
 # | $x$ | sun | cloud | rain | total |
 # | --- | --- | --- | --- | --- |
@@ -72,6 +74,7 @@ def normalize(scores):
 rain = np.linspace(0, 30, 61)
 p = np.array([normalize(np.array([6.0, 3.0, score])) for score in rain])
 
+### PICTURE
 fig, ax = figure()
 for column, label, style in zip(p.T, ["sun", "cloud", "rain"], ["-", "--", ":"], strict=True):
     ax.plot(rain, column, style, linewidth=2, label=label)
@@ -86,6 +89,7 @@ ax.legend()
 
 # %% [markdown]
 # ## Log-scores
+# <!-- builds on: Scores and their total -->
 #
 # A neural network's output can be any real number, so most models produce a **log-score**
 # $a(x) = \log \tilde p(x)$, also called a *logit*. (Every log in these lessons is natural, like
@@ -109,18 +113,13 @@ for a in ([1.0, 2.0], [1000.0, 1001.0], [-1000.0, -999.0]):
 # log-score of a whole image or document is easily in the thousands. The answers themselves are
 # ordinary numbers; only the step in the middle is out of range.
 #
-# So move the middle. For any number $m$, a factor $e^m$ comes out of every term:
-#
-# $$\sum_x e^{a(x)} = e^m \sum_x e^{a(x) - m}
-# \quad\Longrightarrow\quad
-# \log Z = m + \log \sum_x e^{a(x) - m}.$$
-#
-# We take the largest log-score for $m$. By hand, for 1000 and 1001, the shifted terms are
-# $e^{-1} = 0.368$ and $e^0 = 1$, so $\log Z = 1001 + \log 1.368 = 1001.313$.
-
-# %% question="q_safe_shift"
+# So move the middle. The two questions below lead to a way of doing that, and the exercise asks you
+# to turn it into a formula. To test yours on paper, use no number above 3 inside an exponential,
+# and show that the log-scores 1000 and 1001 have $\log Z = 1001.313$.
 
 # %% question="q_shifted_log_z"
+
+# %% question="q_safe_shift"
 
 # %% [markdown]
 # ### Exercise: `log_partition`
@@ -150,9 +149,11 @@ def log_partition(log_scores):
 # %% demo="log_partition"
 t = np.linspace(-5, 5, 201)
 log_scores = np.column_stack([t, np.zeros_like(t)])
+log_z = log_partition(log_scores)
 
+### PICTURE
 fig, ax = figure()
-ax.plot(t, log_partition(log_scores), linewidth=2, label="your log Z")
+ax.plot(t, log_z, linewidth=2, label="your log Z")
 ax.plot(t, np.maximum(t, 0), "--", label="the larger log-score")
 ax.set(xlabel="t", ylabel="log Z", title="Two outcomes, with log-scores t and 0")
 ax.legend()
@@ -160,7 +161,8 @@ ax.legend()
 # %% [markdown]
 # $\log Z$ is a maximum with the corner smoothed off. It is never below the largest log-score, and
 # with $n$ outcomes never more than $\log n$ above it.
-#
+
+# %% [markdown]
 # ### Exercise: `softmax`
 #
 # The inputs are as for `log_partition`, which you may call. Each row of the result sums to 1, and a
@@ -182,11 +184,12 @@ def softmax(log_scores):
 
 # %% demo="softmax"
 a = np.array([2.0, 1.0, 0.0, -1.0, -np.inf])
-versions = {"a": a, "a + 5000": a + 5000, "3 a": 3 * a}
+versions = {"a": softmax(a), "a + 5000": softmax(a + 5000), "3 a": softmax(3 * a)}
 
+### PICTURE
 fig, axes = figure(1, 3, sharey=True)
-for ax, (title, log_scores) in zip(axes, versions.items(), strict=True):
-    ax.bar(list("ABCDE"), softmax(log_scores))
+for ax, (title, p) in zip(axes, versions.items(), strict=False):
+    ax.bar(list("ABCDE"), p)
     ax.set(xlabel="outcome", title=f"softmax({title})")
 axes[0].set(ylabel="probability")
 
@@ -194,8 +197,10 @@ axes[0].set(ylabel="probability")
 # Adding one number to every log-score changes $Z$ and leaves the probabilities alone. Multiplying
 # does change them: a factor above 1 sharpens the distribution, and one between 0 and 1 flattens it.
 # Physicists call one over that factor the *temperature*.
-#
+
+# %% [markdown]
 # ## When $Z$ is an integral
+# <!-- builds on: Scores and their total -->
 #
 # If $x$ is a real number, $\tilde p(x)$ is a curve and $Z$ is the area under it:
 #
@@ -208,7 +213,8 @@ axes[0].set(ylabel="probability")
 #
 # By hand, for heights 2, 4, 1 at $x$ = 0, 1, 3: the first strip is $1 \times 3$ and the second is
 # $2 \times 2.5$, so $Z \approx 8$.
-#
+
+# %% [markdown]
 # ### Exercise: `integrate_z`
 #
 # Use this trapezoid rule, from the first point to the last. The points need not be evenly spaced.
@@ -231,24 +237,26 @@ def integrate_z(x, p_tilde):
 
 # %% [markdown]
 # A sum over finitely many outcomes always has a value. An integral over the whole line may not.
-# Below, your function finds the area between $-L$ and $L$ for three curves that all fall to zero.
+# Your function will now find the area between $-L$ and $L$ for three curves that all fall to zero.
 # Before you run it: which of the areas will settle as $L$ grows?
 
 # %% demo="integrate_z"
 curves = {
-    "$e^{-x^2/2}$": (lambda x: np.exp(-(x**2) / 2), "-"),
-    "$1/(1+x^2)$": (lambda x: 1 / (1 + x**2), "--"),
-    "$1/(1+|x|)$": (lambda x: 1 / (1 + np.abs(x)), ":"),
+    "$e^{-x^2/2}$": lambda x: np.exp(-(x**2) / 2),
+    "$1/(1+x^2)$": lambda x: 1 / (1 + x**2),
+    "$1/(1+|x|)$": lambda x: 1 / (1 + np.abs(x)),
 }
-near, limits = np.linspace(-6, 6, 241), np.geomspace(1, 1e4, 25)
+limits = np.geomspace(1, 1e4, 25)
+# These grids are fine near zero, where the curves bend, and coarse far out.
+grids = [np.sinh(np.arcsinh(L) * np.linspace(-1, 1, 801)) for L in limits]
+areas = {name: [integrate_z(x, curve(x)) for x in grids] for name, curve in curves.items()}
 
+### PICTURE
+near = np.linspace(-6, 6, 241)
 fig, (left, right) = figure(1, 2)
-for label, (p_tilde, style) in curves.items():
-    # These grids are fine near zero, where the curves bend, and coarse far out.
-    grids = [np.sinh(np.arcsinh(L) * np.linspace(-1, 1, 801)) for L in limits]
-    areas = [integrate_z(x, p_tilde(x)) for x in grids]
-    left.plot(near, p_tilde(near), style, linewidth=2, label=label)
-    right.plot(limits, areas, style, linewidth=2, label=f"{label}: {areas[-1]:.3f}")
+for (name, curve), style in zip(curves.items(), ["-", "--", ":"], strict=False):
+    left.plot(near, curve(near), style, linewidth=2, label=name)
+    right.plot(limits, areas[name], style, linewidth=2, label=f"{name}: {areas[name][-1]:.3f}")
 left.set(xlabel="x", ylabel="score", title="Three curves")
 right.set(xscale="log", xlabel="L", ylabel="area from -L to L", title="Does the area settle?")
 left.legend()
@@ -268,8 +276,16 @@ right.legend(title="area at L = 10,000")
 #
 # - $p = \tilde p / Z$. A score needs one outcome; $Z$ needs all of them.
 # - Ratios of probabilities need no $Z$. Probabilities, and comparisons between models, do.
-# - Work with log-scores, and take out the largest before you exponentiate.
+# - Work with log-scores, and never exponentiate a large one.
 # - $Z$ has to be finite, and for a density that is something to check.
 #
 # All of this was cheap because there were few outcomes. A grid of 100 points along each axis has
-# $100^{10}$ points in ten dimensions. The next lesson measures what $Z$ costs when there are many.
+# $100^{10}$ points in ten dimensions. Lesson 2 measures what $Z$ costs when there are many.
+
+# %% [markdown]
+# ## What to read next
+#
+# - Goodfellow, Bengio and Courville, *Deep Learning*, MIT Press, 2016: section 4.1 on overflow,
+#   section 16.2.3 on the partition function, and chapter 18, which these lessons follow.
+# - Blanchard, Higham and Higham, "Accurately Computing the Log-Sum-Exp and Softmax Functions", *IMA
+#   Journal of Numerical Analysis*, 2021: how much rounding is left in the formula that you found.

@@ -343,7 +343,7 @@ right.legend()
 
 # %% [markdown]
 # ## The bill, measured on your machine
-# <!-- builds on: The exact $Z$, a chunk at a time; Estimating $Z$ from a sample; Expensive, or out of reach? -->
+# <!-- builds on: Estimating $Z$ from a sample; Expensive, or out of reach? -->
 #
 # This demo builds a model with $d = 128$, which takes about 200 MB, and runs your functions on
 # vocabularies from 1,000 words up to 200,000. It takes several seconds. If your code loops over

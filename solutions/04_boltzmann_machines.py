@@ -5,11 +5,14 @@
 # best change to one weight can depend on weights far across the network, and yet each weight can
 # learn by watching only the two units that it joins. This lesson shows how, and what it costs.
 #
-# By the end (about 100 minutes, with a place to stop on the way) you will be able to:
+# By the end (about 80 minutes) you will be able to:
 #
 # - compute a machine's exact gradient, hidden units and all, as a difference of two averages;
-# - show that this local rule knows about distant weights;
 # - sample from a machine without $Z$, and measure how long that takes as the weights grow.
+#
+# An *optional* last section, with an exercise and two questions, takes 25 minutes more. It shows
+# how this local rule knows about distant weights. (In a course, ask whether they count towards your
+# grade.)
 #
 # **How it works.** Run each cell with Shift+Enter, from the top. In an exercise, replace the
 # `raise NotImplementedError()` line with your code and run the cell, then run the `check` under
@@ -28,8 +31,9 @@ from partition_lab.scoring import exact_log_likelihood
 
 
 def sigmoid(x):
-    """1 / (1 + exp(-x)), in a form that cannot overflow."""
-    return 0.5 + 0.5 * np.tanh(0.5 * x)
+    """1 / (1 + exp(-x)), accurate and silent for any x."""
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(np.negative(x)))
 
 
 def all_states(n):
@@ -45,13 +49,14 @@ def four_units():
 
 # %% [markdown]
 # ## Four units, by hand
+# <!-- builds on: nothing -->
 #
 # A **state** $s$ gives each of $n$ units the value 0 (off) or 1 (on). Unit $i$ has a bias $b_i$,
 # and each pair of units has one weight, which we store twice: $W_{ij} = W_{ji}$, and $W_{ii} = 0$.
 # Add up the biases of the units that are on and the weights of the pairs that are both on. The
 # negative of that total is the state's **energy**, and low energy means high probability:
 #
-# $$E(s) = -\sum_{i<j} W_{ij} s_i s_j - \sum_i b_i s_i = -\tfrac12 s^\top W s - b^\top s,$$
+# $$E(s) = -\sum_{i<j} W_{ij} s_i s_j - \sum_i b_i s_i,$$
 #
 # $$p(s) = \frac{e^{-E(s)}}{Z}, \qquad Z = \sum_s e^{-E(s)}.$$
 #
@@ -74,11 +79,13 @@ def four_units():
 # | $v$ = 11 | 1 | 2.72 | 7.39 | 7.39 | 18.50 | 0.466 |
 #
 # They sum to $Z = 39.69$, and each $p(v)$ is its row's share of that.
-#
+
+# %% [markdown]
 # ### Exercise: `boltzmann_energy`
 #
-# Each row of `s` is one state. In the exercises of this lesson a machine has at most 8 units and
-# moderate weights, so you may list all of its states, and `np.exp` will not overflow.
+# Each row of `s` is one state. Loops will pass, but try to **turn the sum over pairs into matrix
+# products**. In the exercises of this lesson a machine has at most 8 units and moderate weights, so
+# you may list all of its states, and `np.exp` will not overflow.
 
 
 # %% exercise="boltzmann_energy"
@@ -97,6 +104,7 @@ def boltzmann_energy(s, W, b):
 
 # %% [markdown]
 # ## What learning aims at
+# <!-- builds on: Four units, by hand -->
 #
 # Left to itself, a machine keeps switching its units at random, by a rule that we come to later,
 # and in the long run it visits each state with probability $p(s)$. So let it run freely for a long
@@ -204,21 +212,22 @@ def boltzmann_gradient(data, W, b):
 # combinations occur equally often. What can a machine make of that, if it learns only from how
 # often pairs of units are on?
 
-# %% demo="boltzmann_energy clamped_means boltzmann_gradient"
+# %% demo="boltzmann_gradient"
 data = np.array([[0.0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]])
-steps = np.arange(0, 801, 20)
-
-fig, ax = figure()
-for hidden, style in [(2, "-"), (0, "--")]:
+steps, curves = np.arange(0, 801, 20), {2: [], 0: []}
+for hidden, curve in curves.items():
     n = 3 + hidden
-    upper = np.triu(np.random.default_rng(2).normal(0, 1, (n, n)), 1)
-    b, curve = np.zeros(n), []
+    upper, b = np.triu(np.random.default_rng(2).normal(0, 1, (n, n)), 1), np.zeros(n)
     for step in range(steps[-1] + 1):
         W = upper + upper.T
         if step in steps:
             curve.append(exact_log_likelihood(data, W, b))
         dW, db = boltzmann_gradient(data, W, b)
         upper, b = upper + np.triu(dW, 1), b + db
+
+### PICTURE
+fig, ax = figure()
+for (hidden, curve), style in zip(curves.items(), ["-", "--"], strict=False):
     ax.plot(steps, curve, style, linewidth=2, label=f"{hidden} hidden units")
 ax.axhline(np.log(1 / 4), color="black", linestyle=":", label="best possible, log(1/4)")
 ax.set(xlabel="gradient steps", ylabel="mean log-likelihood", title="Learning exclusive or")
@@ -233,100 +242,11 @@ ax.legend()
 # %% question="q_matched_means"
 
 # %% [markdown]
-# ## A local rule that knows distant weights
-#
-# Take a chain of six units with no biases, in which only the two ends are visible:
-#
-# $$v_1 \overset{w_1}{\longleftrightarrow} h_1 \overset{w_2}{\longleftrightarrow} h_2
-# \overset{w_3}{\longleftrightarrow} h_3 \overset{w_4}{\longleftrightarrow} h_4
-# \overset{w_5}{\longleftrightarrow} v_2$$
-#
-# In its two training cases the ends **differ**, once each way round.
-#
-# **In this section only, units are $-1$ or $+1$,** since 0/1 units would need biases to learn these
-# cases. A link's product $s_i s_{i+1}$ is then $+1$ if its units agree and $-1$ if they differ, and
-#
-# $$-E(s) = \sum_i w_i\, s_i s_{i+1}.$$
-#
-# So a positive weight says "copy your neighbour", and a negative one says "do the opposite". Pass a
-# value down the chain: the ends tend to differ if it is reversed an odd number of times, that is,
-# if the **product of all five weights is negative**. To know which way $w_1$ should move, it seems
-# that you must know the sign of $w_3$, which touches neither of its units.
-
-# %% question="q_chain_sign"
-
-# %% [markdown]
-# Yet our derivation never used the values that units take. The gradient for $w_i$ is still the
-# clamped minus the free mean of its own link's product. Can both things be true? Compute it.
-#
-# ### Exercise: `chain_gradient`
-#
-# The chain has `len(w) + 1` units, and `w[i]` joins units `i` and `i + 1`. Each row of `ends`
-# clamps the **first and the last** unit. As before, return the exact uphill gradient of the mean
-# log-likelihood.
-#
-# Your earlier functions assume 0/1 units, so start afresh from `2 * all_states(n) - 1`, which lists
-# the states. A table with a row for each state and a column for each link's product gives you both
-# the scores and the things to average.
-
-
-# %% exercise="chain_gradient"
-def chain_gradient(ends, w):
-    """The gradient for a chain of -1/+1 units with no biases, whose ends are visible.
-
-    ends: (rows, 2), of -1.0 and 1.0.
-    w: (links,), with 1 <= links <= 7.
-    Returns dw: (links,). For example, ends = [[1, -1]] and w = [0, 1] give [-0.762, 0].
-    """
-    ### BEGIN SOLUTION
-    s = 2 * all_states(len(w) + 1) - 1
-    products = s[:, :-1] * s[:, 1:]
-    scores = np.exp(products @ w)
-    free = np.average(products, axis=0, weights=scores)
-    clamped = [
-        np.average(products, axis=0, weights=scores * (s[:, 0] == first) * (s[:, -1] == last))
-        for first, last in ends
-    ]
-    return np.mean(clamped, axis=0) - free
-    ### END SOLUTION
-
-
-# %% demo="chain_gradient"
-ends = np.array([[1.0, -1.0], [-1.0, 1.0]])
-w3 = np.linspace(-3, 3, 61)
-dw1 = [chain_gradient(ends, np.array([1, 1, middle, 1, 1]))[0] for middle in w3]
-
-path = [np.array([1.2, 1.5, 0.8, 1.5, 1.5])]
-for _ in range(120):
-    path.append(path[-1] + 0.05 * np.asarray(chain_gradient(ends, path[-1])))
-path = np.array(path)
-
-fig, (left, right) = figure(1, 2)
-left.plot(w3, dw1, linewidth=2)
-left.axvline(0, color="grey", linewidth=0.8)
-left.set(xlabel="$w_3$", ylabel="gradient for $w_1$", title="The other four weights are 1")
-right.plot(path[:, 0], linewidth=2, label="$w_1$")
-right.plot(path[:, 2], "--", linewidth=2, label="$w_3$")
-right.axvline(np.argmax(path[:, 2] < 0), color="black", linestyle=":", label="$w_3$ changes sign")
-right.set(xlabel="gradient steps", ylabel="weight", title="All five weights learning")
-right.legend(loc=(0.53, 0.52))
-for ax in (left, right):
-    ax.axhline(0, color="grey", linewidth=0.8)
-
-# %% [markdown]
-# On the left, only $w_3$ changes, and the gradient for $w_1$ flips its sign. On the right, $w_1$
-# falls for as long as $w_3$ is positive, and turns round at the moment that $w_3$ crosses zero.
-#
-# Nothing was sent back along the chain, as it would be in backpropagation. The news is in the
-# clamped mean: with both ends held, how often $v_1$ and $h_1$ agree depends on every link between
-# $h_1$ and the far end.
-#
-# This is a good place to stop, if you want two sittings. When you return, run all the cells above.
-#
 # ## The price: reaching equilibrium
+# <!-- builds on: What learning aims at -->
 #
-# Your exact means list $2^n$ states, which is hopeless for 100 units. Instead we can *sample*
-# states and average over those. The tool for that is a chain in time, not one of units.
+# Exact means list $2^n$ states, which is hopeless for 100 units. Instead we can *sample* states and
+# average over those.
 #
 # A **Markov chain** hops between states at random, and where it goes next depends only on where it
 # is now. $T_{ij}$ is the probability of going from state $i$ to state $j$, so each row of $T$ sums
@@ -339,8 +259,8 @@ for ax in (left, right):
 # switching; it is the *distribution* that has settled. This is called **equilibrium**, and the
 # early steps, which still remember the start and are thrown away, are the **burn-in**.
 #
-# Now back to 0/1 units. We want a chain whose stationary distribution is the machine's $p(s)$. Hold
-# all units but $i$ fixed. Turning $i$ on lowers the energy by its **input**,
+# We want a chain whose stationary distribution is the machine's $p(s)$. Hold all units but $i$
+# fixed. Turning $i$ on lowers the energy by its **input**,
 #
 # $$z_i = b_i + \sum_j W_{ij} s_j,$$
 #
@@ -394,6 +314,7 @@ for _ in range(10):
     s = np.asarray(boltzmann_gibbs_sweep(s, *four_units(), rng), dtype=float)
     shares.append(np.mean(s[:, 0] * s[:, 2]))
 
+### PICTURE
 fig, ax = figure()
 ax.plot(shares, "o-", label="your 10,000 chains")
 ax.axhline(0.627, color="black", linestyle=":", label="the exact free mean, 0.627")
@@ -409,16 +330,17 @@ ax.legend()
 
 # %% [markdown]
 # ## How long is the burn-in?
+# <!-- builds on: The price: reaching equilibrium -->
 #
-# To say how far a chain's distribution $q$ is from $p$, we use the **total variation distance**,
+# To say how far a chain's distribution $q$ is from $p$, we use the **total variation distance**:
+# the least amount of probability that has to be moved from state to state to turn $q$ into $p$. It
+# runs from 0, for equal distributions, to 1, for two that share no state. **Find a formula for
+# it.** From $(0.5, 0.3, 0.1, 0.1)$ to four equal shares, yours should give 0.3.
 #
-# $$d(q, p) = \tfrac12 \sum_s |q(s) - p(s)|.$$
-#
-# It is the amount of probability that is in the wrong place, from 0 to 1. The switching unit above
-# starts at $q = (1, 0)$ with $p = (0.75, 0.25)$, so its distances are 0.25, 0.15, 0.09, and so on.
 # The **mixing time** is the number of steps that it takes to bring the distance down to 1/4, from
 # the worst start.
-#
+
+# %% [markdown]
 # ### Exercise: `distance_to_equilibrium`
 #
 # There is no sampling here. Follow the distribution itself, step by step.
@@ -444,34 +366,36 @@ def distance_to_equilibrium(start, T, p, n_steps):
 
 
 # %% [markdown]
-# For the last experiment, take four units that all want to agree. Every pair has the same weight
-# $w$ and every bias is $-1.5\,w$, which makes all-off and all-on equally likely. At equilibrium,
-# then, half of all units are on. The chains start all on, which is as bad a start as any.
+# Now take four units that all want to agree. Every pair has the same weight $w$ and every bias is
+# $-1.5\,w$, which makes all-off and all-on equally likely. At equilibrium, then, half of all units
+# are on. The chains start all on, which is as bad a start as any.
 #
 # On the left, your sampler runs 1,000 chains. On the right, your distances give the exact mixing
 # time, from the 16 by 16 matrix of one sweep, which comes with the lesson.
 
 # %% demo="boltzmann_gibbs_sweep distance_to_equilibrium"
-rng, exact = np.random.default_rng(0), shipped("mixing")
-fig, (left, right) = figure(1, 2)
-
-for w, style in [(2, "-"), (3, "--"), (4, "-.")]:
-    W, b, s, on = w * (1 - np.eye(4)), np.full(4, -1.5 * w), np.ones((1000, 4)), [1.0]
+rng, shares = np.random.default_rng(0), {2: [1.0], 3: [1.0], 4: [1.0]}
+for w, on in shares.items():
+    W, b, s = w * (1 - np.eye(4)), np.full(4, -1.5 * w), np.ones((1000, 4))
     for _ in range(150):
         s = np.asarray(boltzmann_gibbs_sweep(s, W, b, rng), dtype=float)
         on.append(s.mean())
+
+exact, all_on, times = shipped("mixing"), np.eye(16)[-1], []
+for T, p in zip(exact["T"], exact["p"], strict=True):
+    times.append(np.argmax(np.asarray(distance_to_equilibrium(all_on, T, p, 1200)) <= 1 / 4))
+print("Mixing times:", ", ".join(f"{t:,} at w = {w}" for w, t in enumerate(times[1::2], start=1)))
+
+### PICTURE
+fig, (left, right) = figure(1, 2)
+for (w, on), style in zip(shares.items(), ["-", "--", "-."], strict=False):
     left.plot(on, style, label=f"w = {w}")
 left.axhline(0.5, color="black", linestyle=":", label="equilibrium")
 left.set(xlabel="sweeps", ylabel="share of units that are on", title="Forgetting the start")
 left.legend(loc="upper right", ncols=2)
 left.set_ylim(0.42, 1.12)
-
-all_on, times = np.eye(16)[-1], []
-for T, p in zip(exact["T"], exact["p"], strict=True):
-    times.append(np.argmax(np.asarray(distance_to_equilibrium(all_on, T, p, 1200)) <= 1 / 4))
 right.semilogy(exact["w"], times, "o-")
 right.set(xlabel="weight w", ylabel="mixing time, in sweeps", title="The price of large weights")
-print("Mixing times:", ", ".join(f"{t:,} at w = {w}" for w, t in enumerate(times[1::2], start=1)))
 
 # %% [markdown]
 # For large weights the curve is close to a straight line on a log scale: the mixing time grows
@@ -485,6 +409,99 @@ print("Mixing times:", ", ".join(f"{t:,} at w = {w}" for w, t in enumerate(times
 
 # %% question="q_slow_mixing"
 
+# %% [markdown]
+# ## Optional: a local rule that knows distant weights
+# <!-- builds on: What learning aims at; The price: reaching equilibrium -->
+#
+# Take a chain of six units with no biases, in which only the two ends are visible:
+#
+# $$v_1 \overset{w_1}{\longleftrightarrow} h_1 \overset{w_2}{\longleftrightarrow} h_2
+# \overset{w_3}{\longleftrightarrow} h_3 \overset{w_4}{\longleftrightarrow} h_4
+# \overset{w_5}{\longleftrightarrow} v_2$$
+#
+# In its two training cases the ends **differ**, once each way round.
+#
+# **In this section only, units are $-1$ or $+1$,** since 0/1 units would need biases to learn these
+# cases. A link's product $s_i s_{i+1}$ is then $+1$ if its units agree and $-1$ if they differ, and
+#
+# $$-E(s) = \sum_i w_i\, s_i s_{i+1}.$$
+#
+# So a positive weight says "copy your neighbour", and a negative one says "do the opposite". Pass a
+# value down the chain: the ends tend to differ if it is reversed an odd number of times, that is,
+# if the **product of all five weights is negative**. To know which way $w_1$ should move, it seems
+# that you must know the sign of $w_3$, which touches neither of its units.
+
+# %% question="q_chain_sign"
+
+# %% [markdown]
+# Yet the derivation of the learning rule never used the values that units take. The gradient for
+# $w_i$ is still the clamped minus the free mean of its own link's product. Can both things be true?
+# Compute it.
+
+# %% [markdown]
+# ### Exercise: `chain_gradient`
+#
+# The chain has `len(w) + 1` units, and `w[i]` joins units `i` and `i + 1`. Each row of `ends`
+# clamps the **first and the last** unit. As before, return the exact uphill gradient of the mean
+# log-likelihood.
+#
+# The functions for general machines assume 0/1 units, so start afresh from `2 * all_states(n) - 1`,
+# which lists the states. A table with a row for each state and a column for each link's product
+# gives you both the scores and the things to average.
+
+
+# %% exercise="chain_gradient"
+def chain_gradient(ends, w):
+    """The gradient for a chain of -1/+1 units with no biases, whose ends are visible.
+
+    ends: (rows, 2), of -1.0 and 1.0.
+    w: (links,), with 1 <= links <= 7.
+    Returns dw: (links,). For example, ends = [[1, -1]] and w = [0, 1] give [-0.762, 0].
+    """
+    ### BEGIN SOLUTION
+    s = 2 * all_states(len(w) + 1) - 1
+    products = s[:, :-1] * s[:, 1:]
+    scores = np.exp(products @ w)
+    free = np.average(products, axis=0, weights=scores)
+    clamped = [
+        np.average(products, axis=0, weights=scores * (s[:, 0] == first) * (s[:, -1] == last))
+        for first, last in ends
+    ]
+    return np.mean(clamped, axis=0) - free
+    ### END SOLUTION
+
+
+# %% demo="chain_gradient"
+ends = np.array([[1.0, -1.0], [-1.0, 1.0]])
+w3 = np.linspace(-3, 3, 61)
+dw1 = [chain_gradient(ends, np.array([1, 1, middle, 1, 1]))[0] for middle in w3]
+
+path = [np.array([1.2, 1.5, 0.8, 1.5, 1.5])]
+for _ in range(120):
+    path.append(path[-1] + 0.05 * np.asarray(chain_gradient(ends, path[-1])))
+path = np.array(path)
+
+### PICTURE
+fig, (left, right) = figure(1, 2)
+left.plot(w3, dw1, linewidth=2)
+left.axvline(0, color="grey", linewidth=0.8)
+left.set(xlabel="$w_3$", ylabel="gradient for $w_1$", title="The other four weights are 1")
+right.plot(path[:, 0], linewidth=2, label="$w_1$")
+right.plot(path[:, 2], "--", linewidth=2, label="$w_3$")
+right.axvline(np.argmax(path[:, 2] < 0), color="black", linestyle=":", label="$w_3$ changes sign")
+right.set(xlabel="gradient steps", ylabel="weight", title="All five weights learning")
+right.legend(loc=(0.53, 0.52))
+for ax in (left, right):
+    ax.axhline(0, color="grey", linewidth=0.8)
+
+# %% [markdown]
+# On the left, only $w_3$ changes, and the gradient for $w_1$ flips its sign. On the right, $w_1$
+# falls for as long as $w_3$ is positive, and turns round at the moment that $w_3$ crosses zero.
+#
+# Nothing was sent back along the chain, as it would be in backpropagation. The news is in the
+# clamped mean: with both ends held, how often $v_1$ and $h_1$ agree depends on every link between
+# $h_1$ and the far end.
+
 # %% question="q_local_rule"
 
 # %% [markdown]
@@ -497,5 +514,15 @@ print("Mixing times:", ", ".join(f"{t:,} at w = {w}" for w, t in enumerate(times
 # - Gibbs sampling reaches equilibrium without $Z$, one unit at a time, but the burn-in can grow
 #   exponentially with the weights.
 #
-# The next two lessons cut that price. They restrict the connections so that the clamped means are
-# exact, and they start the free chains somewhere better.
+# Lessons 5 and 6 cut that price. They restrict the connections so that the clamped means are exact,
+# and they start the free chains somewhere better.
+
+# %% [markdown]
+# ## What to read next
+#
+# - Ackley, Hinton and Sejnowski, "A Learning Algorithm for Boltzmann Machines", *Cognitive
+#   Science*, 1985: the machine and its learning rule.
+# - MacKay, *Information Theory, Inference, and Learning Algorithms*, Cambridge University Press,
+#   2003: chapter 43 on Boltzmann machines, and chapter 29 on Monte Carlo methods.
+# - Levin and Peres, *Markov Chains and Mixing Times*, second edition, AMS, 2017: chapter 4 on total
+#   variation, and chapter 15 on why strong weights mix slowly.

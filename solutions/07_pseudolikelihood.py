@@ -5,7 +5,7 @@
 # every state or waiting for a Markov chain. Pseudolikelihood does neither. It asks the model an
 # easier question, "given all the other variables, what is this one?", in whose answer $Z$ cancels.
 #
-# By the end (about 80 minutes) you will be able to:
+# By the end (about 85 minutes) you will be able to:
 #
 # - compute a conditional probability from scores alone, and say when that is cheap;
 # - compute the pseudo-log-likelihood of a Boltzmann machine, its gradient, and its form for blocks;
@@ -29,8 +29,9 @@ from partition_lab.scoring import exact_log_likelihood
 
 
 def sigmoid(x):
-    """1 / (1 + exp(-x))."""
-    return 1 / (1 + np.exp(-x))
+    """1 / (1 + exp(-x)), accurate and silent for any x."""
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(np.negative(x)))
 
 
 def all_states(n):
@@ -40,17 +41,18 @@ def all_states(n):
 
 # %% [markdown]
 # ## $Z$ cancels in a ratio
+# <!-- builds on: nothing -->
 #
 # A model gives each state $x$ a score $\tilde p(x)$, and its probability is $\tilde p(x) / Z$,
-# where $Z$ is the sum of all scores. Split the variables of $x$ into three groups: $a$, which we
-# ask about; $b$, which we are given; and $c$, the rest, which we neither know nor ask about. Then
+# where $Z$ is the sum of all scores. Split the variables of $x$ into three groups: $A$, which we
+# ask about; $B$, which we are given; and $C$, the rest, which we neither know nor ask about. Then
 #
-# $$p(a \mid b) = \frac{p(a, b)}{p(b)}
-# = \frac{\sum_c \tilde p(a, b, c) / Z}{\sum_{a'} \sum_c \tilde p(a', b, c) / Z}
-# = \frac{\sum_c \tilde p(a, b, c)}{\sum_{a'} \sum_c \tilde p(a', b, c)}.$$
+# $$p(A \mid B) = \frac{p(A, B)}{p(B)}
+# = \frac{\sum_C \tilde p(A, B, C) / Z}{\sum_{A'} \sum_C \tilde p(A', B, C) / Z}
+# = \frac{\sum_C \tilde p(A, B, C)}{\sum_{A'} \sum_C \tilde p(A', B, C)}.$$
 #
-# By hand, let $a$ say whether it rained, $b$ whether the grass is wet, and $c$ whether the
-# sprinkler ran. We see wet grass. The four scores with $b$ = wet are:
+# By hand, let $A$ say whether it rained, $B$ whether the grass is wet, and $C$ whether the
+# sprinkler ran. We see wet grass. The four scores with $B$ = wet are:
 #
 # | | sprinkler off | sprinkler on | total |
 # | --- | --- | --- | --- |
@@ -65,8 +67,8 @@ def all_states(n):
 # %% [markdown]
 # ### Exercise: `table_conditional`
 #
-# `table[a, b, c]` is the score of one state. The entries are positive, and they are scores, not
-# log-scores.
+# `table[a, b, c]` is the score of the state with $A = a$, $B = b$ and $C = c$. The entries are
+# positive, and they are scores, not log-scores.
 
 
 # %% exercise="table_conditional"
@@ -91,20 +93,23 @@ for dry in ([[30.0, 1.0], [2.0, 1.0]], [[9000.0, 50.0], [900.0, 34.0]]):
     print(f"Z = {table.sum():6,.0f}    p(rain | wet) = {rain:.2f}")
 
 # %% [markdown]
-# $Z$ has gone, but a sum remains: it runs over $a$ and $c$ together. If $c$ holds many variables,
+# ### What a conditional costs
+#
+# $Z$ has gone, but a sum remains: it runs over $A$ and $C$ together. If $C$ holds many variables,
 # that sum is exponentially large too, and we have gained little.
 
 # %% question="q_conditional_cost"
 
 # %% [markdown]
-# ## Move everything into $b$
+# ## Condition on everything else
+# <!-- builds on: $Z$ cancels in a ratio -->
 #
 # The chain rule writes the log-likelihood of $n$ variables exactly as a sum of conditionals:
 #
 # $$\log p(x) = \log p(x_1) + \log p(x_2 \mid x_1) + \dots + \log p(x_n \mid x_1, \dots, x_{n-1}).$$
 #
-# That is no help, since each term has to sum out all the later variables. In the first, $c$ is
-# nearly everything. Julian Besag's idea (1975) was to move $c$ into $b$, and so condition each
+# That is no help, since each term has to sum out all the later variables. In the first, $C$ is
+# nearly everything. Julian Besag's idea (1975) was to move $C$ into $B$, and so condition each
 # variable on **all** the others, written $x_{-i}$. The result is the **pseudo-log-likelihood**:
 #
 # $$\sum_{i=1}^n \log p(x_i \mid x_{-i}).$$
@@ -113,24 +118,22 @@ for dry in ([[30.0, 1.0], [2.0, 1.0]], [[9000.0, 50.0], [900.0, 34.0]]):
 # flipped. So a row of data costs $n + 1$ scores, where $Z$ costs $2^n$.
 #
 # Our model is a **fully visible Boltzmann machine**. Its units are 0 or 1, its weights $W$ are
-# symmetric with a zero diagonal, and from here on $b$ is its vector of biases:
+# symmetric with a zero diagonal, and $b$ is its vector of biases:
 #
-# $$\log \tilde p(x) = \sum_{i<j} W_{ij} x_i x_j + \sum_i b_i x_i
-# = \tfrac12 x^\top W x + b^\top x.$$
+# $$\log \tilde p(x) = \sum_{i<j} W_{ij} x_i x_j + \sum_i b_i x_i.$$
 #
 # With the others fixed, turning unit $i$ on raises the log-score by its **input**,
 # $z_i = b_i + \sum_j W_{ij} x_j$. The scores of on and off are in the ratio $e^{z_i}$ to 1, so
 #
-# $$p(x_i = 1 \mid x_{-i}) = \frac{e^{z_i}}{e^{z_i} + 1} = \sigma(z_i), \qquad
-# p(x_i = 0 \mid x_{-i}) = 1 - \sigma(z_i) = \sigma(-z_i),$$
+# $$p(x_i = 1 \mid x_{-i}) = \frac{e^{z_i}}{e^{z_i} + 1} = \operatorname{sigmoid}(z_i), \qquad
+# p(x_i = 0 \mid x_{-i}) = \operatorname{sigmoid}(-z_i).$$
 #
-# where $\sigma$ is the sigmoid. By hand, take two units with a weight of 2 and both biases $-1$,
-# and the row $x = (1, 0)$:
+# By hand, take two units with a weight of 2 and both biases $-1$, and the row $x = (1, 0)$:
 #
 # | unit | its input | its value | probability of that value | log |
 # | --- | --- | --- | --- | --- |
-# | 1 | $-1 + 2 \times 0 = -1$ | 1 | $\sigma(-1) = 0.269$ | $-1.313$ |
-# | 2 | $-1 + 2 \times 1 = 1$ | 0 | $1 - \sigma(1) = 0.269$ | $-1.313$ |
+# | 1 | $-1 + 2 \times 0 = -1$ | 1 | 0.269 | $-1.313$ |
+# | 2 | $-1 + 2 \times 1 = 1$ | 0 | $1 - 0.731 = 0.269$ | $-1.313$ |
 #
 # The pseudo-log-likelihood is $-2.627$. The four scores are $1, e^{-1}, e^{-1}, 1$, so the true
 # $\log p(x)$ is $-1 - \log 2.736 = -2.006$. They are different quantities.
@@ -163,31 +166,34 @@ def pseudo_log_likelihood(x, W, b):
 
 # %% [markdown]
 # Why should it be any use to maximise a different quantity? Try it. The lesson comes with samples
-# from a machine of 16 units, small enough to score exactly. Below we multiply its true parameters
-# by a factor, and see which factor each objective likes best.
+# from a machine of 16 units, small enough to score exactly. We multiply its true parameters by a
+# factor, and see which factor each objective likes best.
 
 # %% demo="pseudo_log_likelihood"
 glass = shipped("spin_glasses")
 x, (W, b) = glass["x"][:2000].astype(float), as_machine(glass["J"])
 factors = np.linspace(0, 2.5, 26)
-objectives = [
-    ("your pseudo-log-likelihood", pseudo_log_likelihood, "-"),
-    ("exact log-likelihood", exact_log_likelihood, "--"),
-]
+pseudo = [pseudo_log_likelihood(x, factor * W, factor * b) for factor in factors]
+exact = [exact_log_likelihood(x, factor * W, factor * b) for factor in factors]
 
+### PICTURE
 fig, ax = figure()
-for label, objective, style in objectives:
-    values = [objective(x, factor * W, factor * b) for factor in factors]
-    ax.plot(factors, values, style, marker="o", markevery=[np.argmax(values)], label=label)
+ax.plot(factors, pseudo, "o-", markevery=[np.argmax(pseudo)], label="your pseudo-log-likelihood")
+ax.plot(factors, exact, "o--", markevery=[np.argmax(exact)], label="exact log-likelihood")
 ax.set(xlabel="factor on the true W and b", ylabel="mean over rows", title="Both peak at 1")
 ax.legend()
 
 # %% [markdown]
-# The heights differ, but both curves peak at the truth. Here is why. Each term is the ordinary
-# log-likelihood of a small prediction problem, and on average no prediction beats the true
-# conditional. The true parameters get all $n$ conditionals right at once. And nothing else does:
-# the conditionals fix the ratio of any two states that differ in one unit, and single flips lead
-# from any state to any other, so they fix the whole distribution.
+# The heights differ, but both curves peak at the truth.
+
+# %% [markdown]
+# ### Why it finds the truth
+#
+# Each term of the pseudo-log-likelihood is the ordinary log-likelihood of a small prediction
+# problem, and on average no prediction beats the true conditional. The true parameters get all $n$
+# conditionals right at once. And nothing else does: the conditionals fix the ratio of any two
+# states that differ in one unit, and single flips lead from any state to any other, so they fix the
+# whole distribution.
 #
 # So if the data really comes from a machine like ours, maximum pseudolikelihood finds that machine
 # as the data grows. It is **consistent**.
@@ -196,22 +202,18 @@ ax.legend()
 
 # %% [markdown]
 # ## The gradient
+# <!-- builds on: Condition on everything else -->
 #
-# Since $\frac{d}{dz} \log \sigma(z) = 1 - \sigma(z)$, the slope of unit $i$'s term with respect to
-# its input is $1 - \sigma(z_i)$ if the unit is on, and $-\sigma(z_i)$ if it is off. Both are the
-# **error** of the prediction:
+# The pseudo-log-likelihood is $n$ logistic regressions that share their weights: each unit is
+# predicted from the others, through its input. There is no average over the model's own states, and
+# so nothing to sample.
 #
-# $$e_i = x_i - \sigma(z_i).$$
+# **Derive its gradient**, for one row. Go by way of the inputs: how does a unit's term move with
+# its input, and which inputs does each parameter enter? Remember that $W_{ij}$ and $W_{ji}$ are one
+# and the same weight.
 #
-# The bias $b_i$ enters only $z_i$, with slope 1. The weight between $i$ and $j$ enters **two**
-# inputs: $z_i$, with slope $x_j$, and $z_j$, with slope $x_i$. So for one row, the derivatives of
-# the pseudo-log-likelihood are
-#
-# $$e_i \;\text{ for } b_i, \qquad e_i x_j + e_j x_i \;\text{ for } W_{ij}.$$
-#
-# This is $n$ logistic regressions that share their weights. There is no average over the model's
-# own states, and so nothing to sample. In the example by hand the errors are $0.731$ and $-0.731$,
-# and the weight's gradient is $0.731 \times 0 - 0.731 \times 1 = -0.731$.
+# To test your result, take two units with a weight of 2, both biases $-1$, and the row $(1, 0)$.
+# The derivatives should be $0.731$ and $-0.731$ for the biases, and $-0.731$ for the weight.
 
 # %% question="q_pseudo_slope"
 
@@ -220,8 +222,8 @@ ax.legend()
 #
 # Return the gradient of your `pseudo_log_likelihood`, so a **mean** over rows that points
 # **uphill**. `W[i, j]` and `W[j, i]` are one parameter, and both places in `dW` hold its whole
-# derivative. The diagonal of `dW` is zero. Loops will pass the check, but they would keep the last
-# two demos busy for minutes, so try for matrix products.
+# derivative. The diagonal of `dW` is zero. Loops will pass the check, but they would keep the Ising
+# demos busy for minutes, so try for matrix products.
 
 
 # %% exercise="pseudo_gradient"
@@ -256,6 +258,7 @@ print(f"your dW[0, 1]   {pseudo_gradient(x, W, b)[0][0][1]:.6f}")
 
 # %% [markdown]
 # ## Between the two: blocks
+# <!-- builds on: Condition on everything else -->
 #
 # Pseudolikelihood compares each row of data only with the states one flip away. It is never asked
 # how two distant states compare, so with little data, or a model that cannot fit it exactly, it can
@@ -314,6 +317,7 @@ sizes = [1, 2, 4, 8]
 values = [block_pseudo_log_likelihood(x, W, b, np.arange(16).reshape(-1, k)) for k in sizes]
 exact = exact_log_likelihood(x, W, b)
 
+### PICTURE
 fig, ax = figure()
 ax.plot(range(4), values, "o-", label="your value")
 ax.axhline(exact, color="black", linestyle=":", label="exact log-likelihood (k = 16)")
@@ -325,8 +329,10 @@ ax.legend()
 # %% [markdown]
 # Larger blocks are given less and have to predict more. The value moves towards the log-likelihood,
 # and the cost towards the 65,536 terms of $Z$.
-#
+
+# %% [markdown]
 # ## Where it does not help
+# <!-- builds on: Condition on everything else -->
 #
 # All of this needs the score $\tilde p(x)$ itself. In a model with layers of hidden units, that
 # score is a sum over the hidden states, which may be out of reach too. Often all we have is a
@@ -342,24 +348,26 @@ ax.legend()
 
 # %% [markdown]
 # ## Recovering an Ising model
+# <!-- builds on: The gradient -->
 #
-# The 16-unit machine of the demos is an **Ising model**, the physicist's picture of a magnet. It
-# has spins $s_i = 2 x_i - 1$ of $\pm 1$ on a grid, and the log-score $\sum_{i<j} J_{ij} s_i s_j$. A
-# positive **coupling** $J_{ij}$ makes two spins tend to agree, and a negative one to differ.
-# Multiplied out, this is a Boltzmann machine with $W = 4J$ and suitable biases.
+# An **Ising model** is the physicist's picture of a magnet. It has spins $s_i = 2 x_i - 1$ of
+# $\pm 1$ on a grid, and the log-score $\sum_{i<j} K_{ij} s_i s_j$. A positive **coupling** $K_{ij}$
+# makes two spins tend to agree, and a negative one to differ. Multiplied out, this is a Boltzmann
+# machine with $W = 4K$ and suitable biases.
 #
-# Only neighbours on the 4 by 4 grid are coupled, but the learner is not told so. It has to estimate
-# all 120 possible couplings, and the biases, from samples. `fit_couplings` starts from zero and
-# climbs your gradient. Beside it stands exact maximum likelihood on the same samples, worked out in
-# advance with a sum over all 65,536 states at every step.
+# Ours has 16 spins on a 4 by 4 grid. Only neighbours are coupled, but the learner is not told so.
+# It has to estimate all 120 possible couplings, and the biases, from samples. `fit_couplings`
+# starts from zero and climbs your gradient. Beside it stands exact maximum likelihood on the same
+# samples, worked out in advance with a sum over all 65,536 states at every step.
 
 # %% demo="pseudo_gradient"
 glass = shipped("spin_glasses")
-J, x, sizes, exact_fits = (glass[name] for name in ("J", "x", "sizes", "ml_J"))
+K, x, sizes, exact_fits = (glass[name] for name in ("J", "x", "sizes", "ml_J"))
 your_fits = np.array([fit_couplings(pseudo_gradient, x[:size]) for size in sizes])
 
+### PICTURE
 fig, axes = figure(1, 4, figsize=(11, 3.3))
-draw_couplings(axes[0], J, "True couplings")
+draw_couplings(axes[0], K, "True couplings")
 draw_couplings(axes[1], np.corrcoef(x.T), "Correlations in the data")
 draw_couplings(axes[2], your_fits[-1], "Your pseudolikelihood")
 draw_couplings(axes[3], exact_fits[-1], "Maximum likelihood")
@@ -375,8 +383,8 @@ methods = [
 fig, (left, right) = figure(1, 2)
 left.axline((0, 0), slope=1, color="grey", linewidth=0.8)
 for label, fits, marker, style in methods:
-    errors = np.sqrt(np.mean((fits[:, i, j] - J[i, j]) ** 2, axis=1))
-    left.plot(J[i, j], fits[-1, i, j], marker, markersize=5, label=label)
+    errors = np.sqrt(np.mean((fits[:, i, j] - K[i, j]) ** 2, axis=1))
+    left.plot(K[i, j], fits[-1, i, j], marker, markersize=5, label=label)
     right.semilogx(sizes, errors, marker + style, label=f"{label}: {errors[-1]:.4f}")
 left.set(xlabel="true coupling", ylabel="estimate", title="All 120 couplings, from 4,000 samples")
 right.set(xlabel="samples", ylabel="root mean square error", title="Error as the data grows")
@@ -391,17 +399,19 @@ right.legend(title="error at 4,000 samples")
 # spins between them. Both fits see through that and find the grid, with every sign right. Their
 # errors are almost equal, and both halve with four times the data. In theory maximum likelihood
 # makes the better use of a large sample, but on this model you would hardly know.
-#
+
+# %% [markdown]
 # Now for an 8 by 8 grid. With any pair allowed a coupling, there is no short cut to $Z$, and at a
 # billion terms a second its $2^{64}$ terms would take nearly 600 years.
 
 # %% demo="pseudo_gradient"
 glass = shipped("spin_glasses")
-J, fit = glass["large_J"], fit_couplings(pseudo_gradient, glass["large_x"])
-coupled, found = np.triu(J != 0), np.triu(np.abs(fit) >= 0.2)
+K, fit = glass["large_J"], fit_couplings(pseudo_gradient, glass["large_x"])
+coupled, found = np.triu(K != 0), np.triu(np.abs(fit) >= 0.2)
 
+### PICTURE
 fig, (left, right) = figure(1, 2, figsize=(8, 4.2))
-draw_couplings(left, J, "True couplings")
+draw_couplings(left, K, "True couplings")
 draw_couplings(right, fit, "Your pseudolikelihood, from 2,000 samples")
 print(f"Found {np.sum(found & coupled)} of the {coupled.sum()} couplings among 2,016 pairs,")
 print(f"and {np.sum(found & ~coupled)} that are not there.")
@@ -418,4 +428,15 @@ print(f"and {np.sum(found & ~coupled)} that are not there.")
 #   nearby states. Blocks trade cost for a wider view.
 # - It needs the scores themselves. A lower bound on them is not enough.
 #
-# The next lesson takes the same idea to real-valued variables, where a flip becomes a derivative.
+# Lesson 8 takes the same idea to real-valued variables, where a flip becomes a derivative.
+
+# %% [markdown]
+# ## What to read next
+#
+# - Besag, "Statistical Analysis of Non-Lattice Data", *The Statistician*, 1975: the idea.
+# - Hyvärinen, "Consistency of Pseudolikelihood Estimation of Fully Visible Boltzmann Machines",
+#   *Neural Computation*, 2006: the proof, for this lesson's model.
+# - Aurell and Ekeberg, "Inverse Ising Inference Using All the Data", *Physical Review Letters*,
+#   2012: recovering couplings.
+# - Salazar, Liang, Nguyen and Kirchhoff, "Masked Language Model Scoring", ACL 2020: the same
+#   quantity, in models that fill in a hidden word.

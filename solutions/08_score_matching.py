@@ -6,16 +6,17 @@
 # computing $Z$, estimating it, or drawing one sample from the model. The trick is to compare
 # *slopes* in place of heights.
 #
-# By the end (about 80 minutes) you will be able to:
+# By the end (about 90 minutes) you will be able to:
 #
 # - say why the slope of $\log p$ does not depend on $Z$, and what else it can hardly see;
 # - derive the score matching loss, and minimise it with one linear solve;
 # - learn the same slopes by removing noise, with no second derivatives;
 # - carry the idea over to binary data, as ratio matching.
 #
-# In an exercise, replace the `raise NotImplementedError()` line with your code, run the cell, then
-# run the `check` under it. Leave the arguments as they were. If you are stuck, run
-# `nudge("mixture_score")`, with the exercise's name, in a new cell.
+# **How it works.** Run each cell with Shift+Enter, from the top. In an exercise, replace the
+# `raise NotImplementedError()` line with your code, run the cell, then run the `check` under it.
+# Leave the arguments as they were. If you are stuck, run `nudge("mixture_score")`, with the
+# exercise's name, in a new cell.
 
 # %%
 import numpy as np
@@ -32,10 +33,11 @@ def draw_blobs(means, sd, rows, rng):
 
 # %% [markdown]
 # ## The score does not see $Z$
+# <!-- builds on: nothing -->
 #
-# **A word changes its meaning here.** In lesson 1 a "score" was the unnormalised probability
-# $\tilde p(x)$. In this lesson, as in all writing on score matching, the **score** is the gradient
-# of the log-density *with respect to $x$*:
+# **A word changes its meaning here.** In the lessons before this one, a "score" is the unnormalised
+# probability $\tilde p(x)$. In this lesson, as in all writing on score matching, the **score** is
+# the gradient of the log-density *with respect to $x$*:
 #
 # $$s(x) = \nabla_x \log p(x).$$
 #
@@ -91,12 +93,14 @@ def mixture_score(x, means, weights, sd):
 
 # %% demo="mixture_score"
 x, means, sd = np.linspace(-4, 4, 401)[:, None], np.array([[-2.0], [2.0]]), 0.6
+scores = {w: mixture_score(x, means, np.array(w), sd) for w in [(1.0, 1.0), (3.0, 3.0), (0.2, 1.8)]}
 
+### PICTURE
 fig, (left, right) = figure(1, 2)
-for weights, style in [([1.0, 1.0], "-"), ([3.0, 3.0], "--"), ([0.2, 1.8], ":")]:
+for (weights, s), style in zip(scores.items(), ["-", "--", ":"], strict=False):
     p_tilde = np.exp(-((x - means.T) ** 2) / (2 * sd**2)) @ weights
     left.plot(x, p_tilde, style, linewidth=2, label=f"{weights[0]:g} and {weights[1]:g}")
-    right.plot(x, mixture_score(x, means, np.array(weights), sd), style, linewidth=2)
+    right.plot(x, s, style, linewidth=2)
 left.set(xlabel="x", ylabel=r"$\tilde p(x)$", title="Three different curves", ylim=(-0.1, 4.2))
 right.set(xlabel="x", ylabel="score s(x)", title="Their scores")
 left.legend(title="weights", loc="upper center", ncols=3, fontsize="small", columnspacing=1)
@@ -108,42 +112,36 @@ left.legend(title="weights", loc="upper center", ncols=3, fontsize="small", colu
 # right, yet its score differs only in the valley, where there are almost no data. A method that
 # compares scores at the data learns the *shape* of well-separated modes far better than their
 # *weights*.
-#
+
+# %% [markdown]
 # ## Matching a score that you do not know
+# <!-- builds on: The score does not see $Z$ -->
 #
 # We want the model's score $s$ to equal the data's, so it is natural to minimise
 #
-# $$F = \mathbb E_{x \sim p_\text{data}}\, \tfrac12 \| s(x) - s_\text{data}(x) \|^2 ,$$
+# $$D = \mathbb E_{x \sim p_\text{data}}\, \tfrac12 \| s(x) - s_\text{data}(x) \|^2 ,$$
 #
-# which is called the **Fisher divergence**. But we have only samples, and no $s_\text{data}$. Take
-# one dimension, and expand the square:
+# which is called the **Fisher divergence**. Expand the square:
 #
-# $$F = \mathbb E\, \tfrac12 s^2 \;-\; \mathbb E\, [s\, s_\text{data}]
-# \;+\; \mathbb E\, \tfrac12 s_\text{data}^2 .$$
+# $$D = \underbrace{\mathbb E\, \tfrac12 \|s\|^2 \;-\; \mathbb E\, [s \cdot s_\text{data}]}_{J}
+# \;+\; \mathbb E\, \tfrac12 \|s_\text{data}\|^2 .$$
 #
-# The first term needs only the model. The last does not depend on the model at all. In the middle
-# one, $s_\text{data} = p_\text{data}' / p_\text{data}$, so the density cancels and we can integrate
-# by parts:
+# The last term is the same for every model. The rest, $J$, is the **score matching loss**.
+# Hyvärinen saw in 2005 that it can be rewritten as a plain mean, over the data points, of something
+# that you can compute.
 #
-# $$\mathbb E\, [s\, s_\text{data}] = \int s\, p_\text{data}'\, dx
-# = \Big[ s\, p_\text{data} \Big]_{-\infty}^{\infty} - \int s'\, p_\text{data}\, dx
-# = -\mathbb E\, s' .$$
+# **Find that form of $J$.** Start in one dimension, write the middle term as an integral, and
+# integrate by parts:
 #
-# This needs $s$ and $p_\text{data}$ to be smooth, and their product to vanish far away. The unknown
-# score has gone. In $d$ dimensions the same step works along each axis, and $F$ is a constant plus
-# the **score matching loss**
+# $$\int f\, g'\, dx = \Big[ f\, g \Big]_{-\infty}^{\infty} - \int f'\, g\, dx .$$
 #
-# $$J = \mathbb E_{x \sim p_\text{data}} \sum_{i=1}^d
-# \left[ \tfrac12 s_i(x)^2 + \frac{\partial s_i}{\partial x_i}(x) \right].$$
+# You may assume that $s$ and $p_\text{data}$ are smooth, and that their product vanishes far away.
+# In $d$ dimensions the dot product is a sum over the axes, and the same step works along each.
 #
-# The first term wants $\log p$ flat at each data point, and the second wants it curving downwards
-# there. Together they ask for the data to sit near peaks. The second term is *not* squared, since
-# its sign is what tells a peak from a pit.
-#
-# By hand: $\log \tilde p = -\theta x^2 / 2$ has $s = -\theta x$ and $s' = -\theta$. On the data
-# $-1$ and $3$ the mean of $x^2$ is 5, so $J = \frac52 \theta^2 - \theta$, which is least at
-# $\theta = 1/5$. That is a Gaussian of variance 5, just what maximum likelihood finds. (For most
-# other models the two estimates differ on a finite sample.)
+# To test your formula, take $\log \tilde p = -\theta x^2 / 2$ and the data $-1$ and $3$. At
+# $\theta = 1$ you should get $J = 1.5$, and the least $J$ at $\theta = 1/5$. That is a Gaussian of
+# variance 5, just what maximum likelihood finds. (For most other models the two estimates differ on
+# a finite sample.)
 
 # %% question="q_matching_loss_by_hand"
 
@@ -153,8 +151,8 @@ left.legend(title="weights", loc="upper center", ncols=3, fontsize="small", colu
 # ### Exercise: `score_matching_loss`
 #
 # You are given the model's score at each data point, and the matrix of all its derivatives there,
-# called the Jacobian. Return $J$, with its $\frac12$: a **sum** over the dimensions and a **mean**
-# over the rows. It is a loss, so lower is better, and it can be negative.
+# called the Jacobian. Return $J$, with the **mean** over the rows for $\mathbb E$. It is a loss, so
+# lower is better, and it can be negative.
 
 
 # %% exercise="score_matching_loss"
@@ -176,41 +174,43 @@ def score_matching_loss(s, jacobian):
 true_theta, thetas = 2.0, np.linspace(0, 4, 41)
 x = np.random.default_rng(0).normal(0, true_theta**-0.5, (4000, 1))
 J = [score_matching_loss(-theta * x, np.full((len(x), 1, 1), -theta)) for theta in thetas]
-F = [np.mean((theta * x - true_theta * x) ** 2) / 2 for theta in thetas]
+D = [np.mean((theta * x - true_theta * x) ** 2) / 2 for theta in thetas]
 
+### PICTURE
 fig, ax = figure()
-ax.plot(thetas, J, linewidth=2, label="your J: needs only samples")
-ax.plot(thetas, F, "--", linewidth=2, label="F: needs the true score")
+ax.plot(thetas, J, linewidth=2, label="your J")
+ax.plot(thetas, D, "--", linewidth=2, label="the Fisher divergence D")
 ax.axvline(true_theta, color="grey", linewidth=1, label=r"the true $\theta$")
-ax.set(
-    xlabel=r"$\theta$", ylabel="loss", title=r"Gaussian data with $\theta = 2$", ylim=(-1.1, 1.8)
-)
+ax.set(xlabel=r"$\theta$", ylabel="loss", title=r"Gaussian data with $\theta = 2$")
+ax.set_ylim(-1.1, 1.8)
 ax.legend(loc="upper center", framealpha=1)
 
 # %% [markdown]
 # Up to sampling noise, one curve is the other moved down, so they are least at the same place. The
-# distance between them depends on the data, and so no particular value of $J$ means "perfect".
-#
+# distance between them depends on the data, and so no particular value of $J$ means "perfect". Read
+# your formula once more: what shape does each of its two terms want $\log p$ to have at a data
+# point?
+
+# %% [markdown]
 # ## A fit in one step
+# <!-- builds on: Matching a score that you do not know -->
 #
 # Let the model be a weighted sum of $m$ fixed features,
 # $\log \tilde p(x) = \sum_a \theta_a f_a(x)$. Its $Z$ has no formula in general, but its score is
 # linear in $\theta$:
 #
-# $$s_i = \sum_a \theta_a \frac{\partial f_a}{\partial x_i}, \qquad
-# \frac{\partial s_i}{\partial x_i} = \sum_a \theta_a \frac{\partial^2 f_a}{\partial x_i^2}.$$
+# $$s_i = \sum_a \theta_a \frac{\partial f_a}{\partial x_i}.$$
 #
-# Put these into $J$ and it becomes a quadratic, $J = \frac12 \theta^\top A \theta + g^\top \theta$,
-# with
-#
-# $$A_{ab} = \mathbb E \sum_i \frac{\partial f_a}{\partial x_i} \frac{\partial f_b}{\partial x_i},
-# \qquad g_a = \mathbb E \sum_i \frac{\partial^2 f_a}{\partial x_i^2}.$$
+# Put this into your $J$ and it becomes a quadratic,
+# $J = \frac12 \theta^\top A \theta + g^\top \theta$. **Find** the matrix $A$ and the vector $g$.
+# Both are means over the data, made of the features' derivatives.
 #
 # A feature that few data points touch can get a wild weight, so we add a small **ridge** penalty
 # with a strength $\lambda \ge 0$, and minimise
 #
 # $$\tfrac12 \theta^\top A \theta + g^\top \theta + \tfrac12 \lambda \|\theta\|^2 .$$
-#
+
+# %% [markdown]
 # ### Exercise: `fit_score_matching`
 #
 # Set the gradient with respect to $\theta$ to zero and solve; `np.linalg.solve` will help. As
@@ -246,10 +246,13 @@ x = draw_blobs(means, sd, 2000, np.random.default_rng(0))
 theta = fit_score_matching(bumps.slopes(x), bumps.curvatures(x), 1e-3)
 
 line = np.linspace(-3, 3, 301)[:, None]
+truth = mixture_score(line, means, np.ones(2), sd)
+
+### PICTURE
 log_p_tilde = bumps.values(line) @ theta
 fig, (left, right) = figure(1, 2)
 left.plot(line, bumps.slopes(line) @ theta, linewidth=2, label="your fit")
-left.plot(line, mixture_score(line, means, np.ones(2), sd), "--", linewidth=2, label="true")
+left.plot(line, truth, "--", linewidth=2, label="true")
 left.set(xlabel="x", ylabel="score s(x)", title="The learned score")
 counts, _, _ = right.hist(x[:, 0], 40, color="lightgrey", label="data")
 # We never found Z, so the curve's height is simply matched to the histogram's.
@@ -261,20 +264,23 @@ right.legend(ncols=2)
 
 # %% [markdown]
 # One linear solve found both modes. The seven bumps smooth the valley a little. The score strays
-# most at the two ends, because $F$ is an average over the data and does not care what happens
+# most at the two ends, because $J$ is an average over the data and does not care what happens
 # elsewhere.
-#
+
+# %% [markdown]
 # ## Denoising score matching
+# <!-- builds on: A fit in one step -->
 #
-# For a neural network, the $d$ second derivatives in $J$ cost about $d$ extra backward passes, and
-# an image has a $d$ of many thousands. There is a way round them. Add Gaussian noise to each point,
+# The loss $J$ takes second derivatives of $\log \tilde p$. For a neural network they cost about $d$
+# extra backward passes, and an image has a $d$ of many thousands. There is a way round them. Add
+# Gaussian noise to each point,
 #
 # $$y = x + \sigma \varepsilon, \qquad \varepsilon \sim \mathcal N(0, I),$$
 #
 # and learn the score of the noisy points. Their density is the data's, blurred:
 # $p_\sigma(y) = \int p_\text{data}(x)\, \mathcal N(y; x, \sigma^2 I)\, dx$. That is a mixture with
-# one blob at every $x$, and you know the score of a mixture. It is the average of the blobs' own
-# scores, each weighted by its share at $y$, and that share is the chance that $y$ came from $x$:
+# one blob at every $x$, and the score of a mixture is the average of the blobs' own scores, each
+# weighted by its share at $y$, and that share is the chance that $y$ came from $x$:
 #
 # $$\nabla_y \log p_\sigma(y) = \mathbb E \left[ \frac{x - y}{\sigma^2} \;\middle|\; y \right].$$
 #
@@ -286,15 +292,14 @@ right.legend(ncols=2)
 # By hand: if $x = 1$ is moved to $y = 1.5$ with $\sigma = 0.5$, the target at $1.5$ is
 # $-0.5 / 0.25 = -2$. One target is mostly noise. Their average at each $y$ is the score.
 #
-# The price is that we learn the score of $p_\sigma$, not of $p_\text{data}$. Blurring adds
-# variances: a blob with variance $\tau^2$ becomes one with $\tau^2 + \sigma^2$.
+# Blurring adds variances: a blob with variance $\tau^2$ becomes one with $\tau^2 + \sigma^2$.
 
 # %% question="q_blurred_score"
 
 # %% [markdown]
 # ### Exercise: `fit_denoising`
 #
-# The model is the same, so $s(y)$ at row `r` is `slopes[r] @ theta`. Minimise
+# The model is a weighted sum of features, so $s(y)$ at row `r` is `slopes[r] @ theta`. Minimise
 # $J_\sigma + \frac12 \lambda \|\theta\|^2$, where $J_\sigma$ is again a sum over the dimensions and
 # a mean over the rows. Expand the square, and you have a quadratic in $\theta$ as before, with
 # exactly one minimum. The noise has been added for you. (Some authors multiply this loss by
@@ -321,9 +326,11 @@ def fit_denoising(x, x_noisy, slopes, sigma, ridge):
 
 # %% [markdown]
 # Learning this for many values of $\sigma$ at once, with a large network, is how diffusion models
-# are trained. We shall try yours in two dimensions, after one more relative.
-#
+# are trained.
+
+# %% [markdown]
 # ## Ratio matching, for binary data
+# <!-- builds on: Matching a score that you do not know -->
 #
 # If $x$ is a vector of 0s and 1s, there is no slope to take. The nearest thing is to flip one unit
 # and see how the probability changes. Write $x^{(i)}$ for $x$ with unit $i$ flipped. $Z$ cancels in
@@ -343,8 +350,8 @@ def fit_denoising(x, x_noisy, slopes, sigma, ridge):
 #
 # $$\alpha (1 - \beta)^2 + (1 - \alpha) \beta^2 = (\beta - \alpha)^2 + \alpha (1 - \alpha).$$
 #
-# As with $J$ and $F$, a loss that needs only samples is a squared distance from the truth plus a
-# constant. Without the square, the best $\beta$ would be 0 or 1.
+# Once more, a loss that needs only samples is a squared distance from the truth plus a constant.
+# Without the square, the best $\beta$ would be 0 or 1.
 #
 # By hand: two units have $\tilde p(11) = 4$, and $\tilde p = 1$ for the other three states. At
 # $x = 11$ either flip gives $e = 1/5$, and the loss is $2/25$. At $x = 10$ the flips lead to $00$
@@ -357,7 +364,7 @@ def fit_denoising(x, x_noisy, slopes, sigma, ridge):
 #
 # The model is a Boltzmann machine with no hidden units,
 #
-# $$\log \tilde p(x) = \tfrac12 x^\top W x + b^\top x,$$
+# $$\log \tilde p(x) = \sum_{i<j} W_{ij} x_i x_j + \sum_i b_i x_i,$$
 #
 # where $W$ is symmetric with a zero diagonal. Return $J_\text{ratio}$: a **sum** over the units and
 # a **mean** over the rows, with no $\frac12$ in front. A loop over the units is fine, and the
@@ -380,11 +387,12 @@ def ratio_matching_loss(x, W, b):
 
 
 # %% demo="ratio_matching_loss"
-# The two units from above, each state as often as its p~: a coupling of log 4 and no biases.
+# Two units, with each state as often as its p~: a coupling of log 4 and no biases.
 x = np.repeat([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]], [1, 1, 1, 4], axis=0)
 couplings = np.linspace(-1, 5, 121)
 losses = [ratio_matching_loss(x, np.array([[0, w], [w, 0]]), np.zeros(2)) for w in couplings]
 
+### PICTURE
 fig, ax = figure()
 ax.plot(couplings, losses, linewidth=2, label="your loss")
 ax.plot(couplings[np.argmin(losses)], np.min(losses), "o", label="its minimum")
@@ -395,6 +403,9 @@ ax.legend()
 # %% [markdown]
 # The minimum is at the true coupling. Like pseudolikelihood, ratio matching looks only at states
 # one flip away from the data, $n$ of them for each row in place of all $2^n$.
+
+# %% [markdown]
+# ### What all three need
 #
 # That makes three methods: plain, denoising and ratio matching. Each needs $\log \tilde p$ itself.
 # With hidden units you may have only a lower bound on it, and a curve that lies below another can
@@ -404,6 +415,7 @@ ax.legend()
 
 # %% [markdown]
 # ## The result: a score field, learned twice
+# <!-- builds on: Denoising score matching -->
 #
 # The data are 5,000 points from seven blobs in the shape of a C. The features are `Bumps` on a
 # 9 by 9 grid. Both of your methods fit them from the points alone, and `mixture_score` supplies the
@@ -432,6 +444,7 @@ for sigma in (0.03, 0.06, 0.1, 0.2, 0.3, 0.5, 0.8):
     y = x + sigma * noise
     denoised[sigma] = fit_denoising(x, y, bumps.slopes(y), sigma, ridge)
 
+### PICTURE
 grid = np.stack(np.meshgrid(*[np.linspace(-2.4, 2.4, 15)] * 2), axis=-1).reshape(-1, 2)
 grid = grid[np.linalg.norm(grid[:, None] - means, axis=2).min(axis=1) < 2.3 * sd]  # near the data
 fields = {
@@ -463,10 +476,10 @@ ax.legend(loc="upper center")
 # Both learned fields point back to the spine of the C from either side, and fade away on it. At no
 # step did anyone need $Z$.
 #
-# The last plot shows the choice that denoising leaves you. With little noise the targets are huge,
-# about $1 / \sigma$, and 5,000 of them do not average out. With much noise the fit is excellent
-# (dashed), but it is a fit to the wrong, blurred density (solid). Plain score matching wins here,
-# where second derivatives are cheap.
+# The last picture shows the choice that denoising leaves you. On the left of it the targets are
+# huge, about $1 / \sigma$, and the fit is poor by either standard. On the right the two standards
+# part. Work out for yourself what goes wrong at each end. Plain score matching wins here, where
+# second derivatives are cheap.
 
 # %% question="q_denoising_noise"
 
@@ -476,10 +489,23 @@ ax.legend(loc="upper center")
 # ## What to take away
 #
 # - The score $\nabla_x \log p$ does not depend on $Z$.
-# - Integration by parts turns the distance to the data's unknown score into a loss on samples.
-# - Denoising needs no second derivatives, and learns the score of the blurred data.
+# - The Fisher divergence is a constant plus a loss that you can compute, and for a linear model
+#   minimise in one step.
+# - Denoising needs no second derivatives, and its noise level is a trade-off.
 # - For binary data, flips take the place of slopes: ratio matching.
-# - All three look only near the data. They are poor at weighing modes with an empty gap between,
-#   and none of them tells you $Z$.
+# - Plain and ratio matching look only near the data. They are poor at weighing modes with an empty
+#   gap between, and so is denoising at small noise. None of the three tells you $Z$.
 #
-# The next lesson takes the opposite course, and learns $\log Z$ as one more parameter.
+# Lesson 9 takes the opposite course, and learns $\log Z$ as one more parameter.
+
+# %% [markdown]
+# ## What to read next
+#
+# - Hyvärinen, "Estimation of Non-Normalized Statistical Models by Score Matching", *JMLR*, 2005:
+#   the loss that you derived.
+# - Hyvärinen, "Some Extensions of Score Matching", *Computational Statistics and Data Analysis*,
+#   2007: ratio matching.
+# - Vincent, "A Connection Between Score Matching and Denoising Autoencoders", *Neural Computation*,
+#   2011: the denoising form.
+# - Song and Ermon, "Generative Modeling by Estimating Gradients of the Data Distribution", NeurIPS
+#   2019: many noise levels at once, on the way to diffusion models.

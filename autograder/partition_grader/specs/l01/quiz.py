@@ -106,7 +106,9 @@ QUESTIONS: list[Question] = [
     ),
     Choice(
         "q_safe_shift",
-        "Why is the *largest* log-score the right $m$ to take out of the sum?",
+        "You pick one of the log-scores, $m$, and subtract it from all of them before you "
+        "exponentiate. One choice of $m$ lets you recover $\\log Z$ in float64 however "
+        "large the log-scores are. What is special about it?",
         [
             Option(
                 "It is the only shift that leaves the probabilities unchanged.",

@@ -204,9 +204,10 @@ QUESTIONS: list[Question] = [
     ),
     Choice(
         "q_slow_mixing",
-        "With $w = 5$, you start 1,000 chains all on and run 20 sweeps. The share of units that "
-        "are on barely moves from one sweep to the next. What do you get if you now estimate the "
-        "free means from these chains?",
+        "Four units all want to agree, as in the picture, with $w = 5$. You start 1,000 "
+        "chains all on and run 20 sweeps. The share of units that are on barely moves from "
+        "one sweep to the next. What do you get if you now estimate the free means from "
+        "these chains?",
         [
             Option(
                 "Good estimates: a share that has stopped moving shows equilibrium.",

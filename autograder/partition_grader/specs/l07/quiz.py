@@ -50,9 +50,9 @@ QUESTIONS: list[Question] = [
     ),
     Numeric(
         "q_conditional_cost",
-        "A model has <<n>> binary variables and no structure that you can use. You ask about <<a>> "
-        "of them and are given <<b>> others. How many scores are in the denominator of "
-        "$p(a \\mid b)$?",
+        "A model has <<n>> binary variables and no structure that you can use. You ask "
+        "about <<a>> of them and are given <<b>> others. How many scores are in the "
+        "denominator of that conditional probability?",
         numbers=lambda rng: dict(zip("nab", rng.integers([24, 2, 10], [33, 5, 19]), strict=True)),
         answer=lambda n, a, b: 2.0 ** (n - b),
         why="Every variable that is not given is summed over, and there are <<n>> - <<b>> of them. "
@@ -66,7 +66,8 @@ QUESTIONS: list[Question] = [
             Slip(
                 "the numerator",
                 lambda n, a, b: 2.0 ** (n - a - b),
-                "That is the number in the numerator, which is for one value of $a$.",
+                "That is the number in the numerator, which is for one value of what you "
+                "ask about.",
             ),
             Slip("all of Z", lambda n, a, b: 2.0**n, "That is all of $Z$. What stays fixed here?"),
         ],
@@ -76,8 +77,9 @@ QUESTIONS: list[Question] = [
         _TWO_UNITS + "What is the pseudo-log-likelihood of the row $(1, 0)$?",
         numbers=two_units,
         answer=lambda w, b1, b2: log_sigmoid(b1) + log_sigmoid(-b2 - w),
-        why="Unit 1 is on and its input is <<b1>>. Unit 2 is off and its input is <<b2>> + <<w>>. "
-        "Add $\\log \\sigma(z_1)$ and $\\log \\sigma(-z_2)$.",
+        why="Unit 1 is on and its input is <<b1>>. Unit 2 is off and its input is <<b2>> + "
+        "<<w>>. Add the logs of $\\operatorname{sigmoid}(z_1)$ and "
+        "$\\operatorname{sigmoid}(-z_2)$.",
         slips=[
             Slip(
                 "only units that are on",
@@ -138,8 +140,8 @@ QUESTIONS: list[Question] = [
         "with respect to the weight?",
         numbers=two_units,
         answer=lambda w, b1, b2: float(sigmoid(-b1 - w) + sigmoid(-b2 - w)),
-        why="Both units are on, so it is the sum of their errors, $1 - \\sigma(z_1)$ and "
-        "$1 - \\sigma(z_2)$, where each input is the unit's bias plus <<w>>.",
+        why="Both units are on, so each adds its error, $1 - \\operatorname{sigmoid}(z)$, where "
+        "the input $z$ is the unit's bias plus <<w>>.",
         slips=[
             *(
                 Slip(

@@ -85,20 +85,20 @@ QUESTIONS: list[Question] = [
     ),
     Choice(
         "q_by_parts",
-        "What does the integration by parts achieve?",
+        "Compare $J$ before and after your integration by parts. What did that step achieve?",
         [
             Option(
-                "It removes the model's $Z$.",
+                "It removes the model's $Z$, which had still to be found.",
                 "$Z$ had already gone, as soon as we took the gradient with respect to $x$.",
             ),
             Option(
-                "It removes the data's score.",
+                "It removes the only term that samples and a model were not enough to compute.",
                 "What is left needs only the model's derivatives, at samples of the data.",
                 right=True,
             ),
             Option(
                 "It turns a mean over the model's samples into a mean over the data.",
-                "$F$ was a mean over the data from the start. The model is never sampled.",
+                "The loss was a mean over the data from the start. The model is never sampled.",
             ),
             Option(
                 "It shows that minimising $J$ is the same as maximising the likelihood.",
@@ -201,8 +201,9 @@ QUESTIONS: list[Question] = [
     ),
     Choice(
         "q_denoising_noise",
-        "You fit by denoising with a large $\\sigma$, and then get a thousand times more data. "
-        "What happens to the error against the score of the *clean* data?",
+        "You fit a very flexible model by denoising, with a small, fixed $\\sigma$ such as "
+        "0.03, and then get ever more data. What happens to the error against the score of "
+        "the *clean* data?",
         [
             Option(
                 "It falls towards zero, since the noise averages out.",
@@ -217,7 +218,7 @@ QUESTIONS: list[Question] = [
                 "A richer model would fit its target better. Is that target the clean score?",
             ),
             Option(
-                "It levels off above zero.",
+                "It falls for a while, and stays above zero.",
                 "The fit approaches the score of the blurred density. Only a smaller $\\sigma$ "
                 "removes that bias, and more data is what lets you afford one.",
                 right=True,
