@@ -4,6 +4,7 @@ import csv
 import json
 import shutil
 import subprocess
+import sys
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -11,7 +12,6 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from partition_grader.course.config import Course
-from partition_grader.course.exports.feedback import NBGRADER
 from partition_grader.course.grades import run as grading
 from partition_grader.grading.scheme import Scheme
 from partition_grader.lessons import catalog
@@ -22,6 +22,12 @@ from tests.running import partition_lab
 ONE, TWO = "01_normalizing_scores", "02_vocabulary_cost"
 WRITTEN = "q_why_200000_words"
 OVERFLOWS = "def softmax(x):\n    return np.exp(x) / np.exp(x).sum(axis=-1, keepdims=True)"
+# `python -m nbgrader`, without an optional parser that doubles the time it takes to start.
+_START = """\
+import runpy, sys
+sys.modules["rfc3987_syntax"] = None
+runpy.run_module("nbgrader", run_name="__main__", alter_sys=True)"""
+NBGRADER = (sys.executable, "-c", _START)
 
 
 @cache

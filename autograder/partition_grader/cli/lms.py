@@ -100,14 +100,24 @@ def csv(
     printing.show_table(filled, output)
 
 
-def feedback(lesson: LessonName, course: CourseDir = Path(), output: Output = None) -> None:
+def feedback(
+    lesson: LessonName,
+    course: CourseDir = Path(),
+    answers: Annotated[
+        bool, typer.Option("--answers", help="Add model answers, for after the deadline.")
+    ] = False,
+    output: Output = None,
+) -> None:
     """Zip the feedback pages, named for upload to Canvas or Moodle, in the course's exports/."""
     from partition_grader.cli.printing import lms as printing
+    from partition_grader.cli.printing.grade import progress
     from partition_grader.course.exports.feedback import bundle_feedback
 
     opened, (name,) = open_lessons(course, lesson)
     output = output or exports(opened, f"{name}-feedback.zip")
-    printing.show_bundle(bundle_feedback(opened, name, output), output)
+    with progress("Writing", "Wrote") as shown:
+        bundled = bundle_feedback(opened, name, output, answers, shown)
+    printing.show_bundle(bundled, output)
 
 
 def gradescope(

@@ -1,8 +1,12 @@
 """What nbgrader_config.py points nbgrader at. Courses store these names."""
 
 import atexit
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 
+from partition_grader.course.exports.feedback_page import FeedbackPages
+from partition_grader.course.marking.formgrader import short_form
+from partition_grader.course.nbgrader.feedback import Feeding, Reshaping
 from partition_grader.course.grades.final import is_in_gradebook, standings
 from partition_grader.course.grades.recording import record, settle
 from partition_grader.course.grades.route import choose_route
@@ -56,6 +60,21 @@ class Export(Exporting):
     """For export. A grade that is not final is left blank."""
 
     finals = staticmethod(standings)
+
+
+class FeedbackPage(Feeding):
+    """For generate_feedback, and formgrader's button."""
+
+    def prepare(self, lesson: str, students: list[str]) -> dict[str, Callable[[], str]]:
+        pages = FeedbackPages(self.course, lesson, self.answers)
+        found = standings(self.course, lesson, students[0] if len(students) == 1 else None)
+        return {student: partial(pages.page, standing) for student, standing in found.items()}
+
+
+class Formgrade(Reshaping):
+    """For formgrader's page of one submission."""
+
+    reshape = staticmethod(short_form)
 
 
 @cache

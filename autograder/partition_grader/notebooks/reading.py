@@ -116,7 +116,11 @@ def _cell(raw: dict[str, Any]) -> dict[str, Any]:
         "source": _text(raw.get("source", raw.get("input"))).replace("\r\n", "\n"),
     }
     if kind != "code":
-        return cell
+        pasted = {
+            name: {mime: _text(data) for mime, data in _dict(bundle).items()}
+            for name, bundle in _dict(raw.get("attachments")).items()
+        }
+        return cell | ({"attachments": pasted} if pasted else {})
     count = raw.get("execution_count")
     outputs = (_output(_dict(output)) for output in _list(raw.get("outputs"))[:MAX_OUTPUTS])
     return cell | {

@@ -61,6 +61,11 @@ def inline(text: str) -> Markup:
     return _convert(_PARSER.renderInline, text, {})
 
 
+def plain(text: str) -> Markup:
+    """Text in which only `backticks` mean anything, as in an exercise's hint."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(_cut(text))))
+
+
 def as_typed(text: str) -> str:
     """Markdown's source, without its pictures' data and names."""
     return _cut(_PICTURE.sub("[picture]", clean(text)))
@@ -69,9 +74,8 @@ def as_typed(text: str) -> str:
 @lru_cache(maxsize=1024)
 def code(source: str) -> Markup:
     """Python, highlighted."""
-    tokens = (
-        (_colour(kind), escape(text)) for kind, text in _LEXER.get_tokens(_cut(clean(source)))
-    )
+    lexed = _LEXER.get_tokens(_cut(clean(source)))
+    tokens = ((_colour(kind), escape(text)) for kind, text in lexed)
     spans = (f'<span class="{colour}">{text}</span>' if colour else text for colour, text in tokens)
     return Markup(f'<pre class="code">{"".join(spans)}</pre>')
 

@@ -32,7 +32,8 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.filters |= {"points": spell, "of": _percent}
-    environment.filters |= {f.__name__: f for f in (markup.markdown, markup.inline, markup.code)}
+    for convert in markup.markdown, markup.inline, markup.plain, markup.code:
+        environment.filters[convert.__name__] = convert
     return environment
 
 

@@ -1,6 +1,6 @@
 """Write the report: one HTML file, with no script and nothing to fetch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -11,9 +11,15 @@ from partition_grader.output import drafted
 from partition_grader.pages.rendering import render
 
 
-def write_report(course: Course, lessons: Sequence[str], output: Path) -> None:
+def write_report(
+    course: Course,
+    lessons: Sequence[str],
+    output: Path,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> None:
     """The last lesson comes first: it is the one to teach again tomorrow."""
-    summaries = [s for lesson in reversed(lessons) if (s := summarize(course, lesson)).handed_in]
+    found = (summarize(course, lesson, progress) for lesson in reversed(lessons))
+    summaries = [summary for summary in found if summary.handed_in]
     if not summaries:
         raise UserError("Nothing has been handed in, so there is nothing to report.")
     page = render(
@@ -23,4 +29,4 @@ def write_report(course: Course, lessons: Sequence[str], output: Path) -> None:
         now=datetime.now(),
     )
     with drafted(output) as draft:
-        draft.write_text(page, encoding="utf-8", errors="replace")
+        draft.write_text(page, encoding="utf-8")

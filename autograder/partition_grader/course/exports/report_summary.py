@@ -2,18 +2,21 @@
 
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
+
+from markupsafe import Markup
 
 from partition_grader.course.config import Course
-from partition_grader.course.grades.final import Standing, standings
-from partition_grader.errors import UserError
+from partition_grader.course.exports.shown_items import shown_items
+from partition_grader.course.grades.final import CellScore, standings
 from partition_grader.grading.results import Item
-from partition_grader.grading.scheme import Scheme, Task
+from partition_grader.grading.scheme import Scheme
 from partition_grader.grading.written import is_written
 from partition_grader.notebooks.library_calls import library_calls
-from partition_grader.notebooks.reading import code_cells
-from partition_grader.pages.prose import plain, subject
+from partition_grader.pages import markup
+from partition_grader.pages.prose import subject
 
 BINS = 10
 
@@ -22,8 +25,14 @@ BINS = 10
 class Misconception:
     topic: str
     cause: str
-    hint: str
-    students: list[str]
+    as_html: Callable[[str], Markup]  # a question's texts are Markdown, and an exercise's are not
+    students: list[str] = field(default_factory=list)
+    hints: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def hint(self) -> str:
+        """The one that most of them were given: a hint can quote a student's own numbers."""
+        return self.hints.most_common(1)[0][0]
 
 
 @dataclass
@@ -37,11 +46,41 @@ class Topic:
     statuses: Counter[str] = field(default_factory=Counter)
     scores: list[float] = field(default_factory=list)
     aspects: dict[str, list[bool]] = field(default_factory=dict)
-    misconceptions: list[Misconception] = field(default_factory=list)
+    causes: dict[str, Misconception] = field(default_factory=dict)
+    awaited: int = 0  # answers that have no verdict yet
+
+    def add(self, student: str, mark: CellScore, item: Item) -> None:
+        if mark.awaited:
+            self.awaited += 1
+            return
+        by_hand = "passed" if mark.score >= self.points else "failed"
+        status = by_hand if mark.by_hand else item.status
+        self.statuses[status] += 1
+        self.scores.append(mark.score)
+        for aspect, passed in item.aspects.items() if item.status in ("passed", "failed") else ():
+            self.aspects.setdefault(aspect, []).append(passed)
+        if status == item.status == "failed" and item.cause:
+            as_html = markup.plain if self.kind == "exercise" else markup.inline
+            one = self.causes.setdefault(item.cause, Misconception(self.name, item.cause, as_html))
+            one.students.append(student)
+            one.hints[(item.hint or "").split("\n\n")[0]] += 1
+
+    @property
+    def misconceptions(self) -> list[Misconception]:
+        return sorted(self.causes.values(), key=lambda one: -len(one.students))
+
+    @property
+    def marked(self) -> int:
+        """Blanks are known at once, so they say nothing of how far the marking has got."""
+        return self.statuses["passed"] + self.statuses["failed"]
+
+    @property
+    def is_rated(self) -> bool:
+        return self.judged > 0 and self.marked >= self.awaited
 
     @property
     def judged(self) -> int:
-        return self.statuses["passed"] + self.statuses["failed"] + self.statuses["unanswered"]
+        return self.marked + self.statuses["unanswered"]
 
     @property
     def missed(self) -> int:
@@ -57,7 +96,7 @@ class Summary:
     lesson: str
     handed_in: int
     max_score: float
-    scores: list[float]  # of sound work: what it has earned so far, before late penalties
+    scores: list[float]  # of sound work: its final grade, or as much of it as is marked
     topics: list[Topic]
     attention: dict[str, list[str]]
     unmarked: dict[str, list[str]]  # for each cell, who waits
@@ -79,10 +118,17 @@ class Summary:
         return len({student for students in self.unmarked.values() for student in students})
 
     @property
+    def reasons(self) -> dict[str, list[str]]:
+        """Who needs attention, by reason."""
+        found = defaultdict(list)
+        for student, reasons in self.attention.items():
+            found[" ".join(reasons)].append(student)
+        return found
+
+    @property
     def weakest(self) -> list[Topic]:
         """By the share of students who missed it. Of two alike, wrong answers beat blank ones."""
-        missed = [topic for topic in self.topics if topic.missed and topic.kind != "written"]
-        missed += [t for t in self.topics if t.statuses["failed"] and t.kind == "written"]
+        missed = [topic for topic in self.topics if topic.is_rated and topic.missed]
         return sorted(missed, key=lambda t: (-t.missed / t.judged, -t.statuses["failed"]))
 
     @property
@@ -91,68 +137,43 @@ class Summary:
         return sorted(found, key=lambda one: -len(one.students))
 
 
-def summarize(course: Course, lesson: str) -> Summary:
+def summarize(
+    course: Course, lesson: str, progress: Callable[[int, int], None] = lambda done, total: None
+) -> Summary:
     scheme, everyone = Scheme(course.scheme(lesson)), standings(course, lesson)
-    graded = {s: one for s, one in everyone.items() if one.result and one.result.graded}
-    unmarked = defaultdict(list)
-    for student, one in everyone.items():
-        for cell in () if one.problem else one.unmarked:
+    topics = {
+        t.cell: Topic(t.name, "written" if is_written(t) else t.kind, subject(t, scheme), t.points)
+        for t in scheme.tasks
+        if t.points
+    }
+    imports = "\n".join(x for x in scheme.setup.splitlines() if x.startswith(("import ", "from ")))
+    unmarked, libraries = defaultdict(list), defaultdict(list)
+    for done, (student, standing) in enumerate(everyone.items(), 1):
+        progress(done, len(everyone))
+        for cell in () if standing.problem else standing.unmarked:
             unmarked[cell].append(student)
-    reasons = {s: [*filter(None, [one.problem]), *one.doubts] for s, one in everyone.items()}
+        if not (standing.result and standing.result.graded):
+            continue
+        for mark in standing.marks:
+            if mark.item and mark.cell in topics:
+                topics[mark.cell].add(student, mark, mark.item)
+        for item in shown_items(course, lesson, standing).values():
+            if item.code and (function := _library(imports, item.code, item.name)):
+                libraries[item.name, function].append(student)
+    sound = (one for one in everyone.values() if not one.problem)
     return Summary(
         lesson=lesson,
         handed_in=len(everyone),
         max_score=max((one.max_score for one in everyone.values()), default=0.0),
-        scores=[one.points for one in everyone.values() if not one.problem],
-        topics=[_topic(task, scheme, graded) for task in scheme.tasks if task.points],
-        attention={student: why for student, why in reasons.items() if why},
+        scores=[max(0.0, one.points - one.penalty) if one.score is None else one.score for one in sound],
+        topics=[*topics.values()],
+        attention={student: one.attention for student, one in everyone.items() if one.attention},
         unmarked=dict(unmarked),
-        late=[s for s, one in everyone.items() if one.penalty or one.marked_late],
-        libraries=_libraries(course, scheme, graded),
+        late=[s for s, one in everyone.items() if one.seconds_late or one.marked_late],
+        libraries=dict(sorted(libraries.items(), key=lambda pair: -len(pair[1]))),
     )
 
 
-def _topic(task: Task, scheme: Scheme, graded: dict[str, Standing]) -> Topic:
-    kind = "written" if is_written(task) else task.kind
-    topic = Topic(task.name, kind, subject(task, scheme), task.points)
-    holders: dict[str, list[tuple[str, Item]]] = defaultdict(list)
-    for student, standing in graded.items():
-        items = standing.result.items if standing.result else []
-        item = next((item for item in items if item.cell == task.cell), None)
-        mark = next((mark for mark in standing.marks if mark.cell == task.cell), None)
-        if item is None or mark is None or mark.awaited:
-            continue
-        by_hand = "passed" if mark.score >= task.points else "failed"
-        status = by_hand if mark.by_hand else item.status
-        topic.statuses[status] += 1
-        topic.scores.append(mark.score)
-        for aspect, passed in item.aspects.items() if item.status in ("passed", "failed") else ():
-            topic.aspects.setdefault(aspect, []).append(passed)
-        if status == item.status == "failed" and item.cause:
-            holders[item.cause].append((student, item))
-    topic.misconceptions = [
-        Misconception(task.name, plain(cause), _hint(held), [student for student, _ in held])
-        for cause, held in sorted(holders.items(), key=lambda pair: -len(pair[1]))
-    ]
-    return topic
-
-
-def _hint(held: Sequence[tuple[str, Item]]) -> str:
-    """The one that most of them were given: a hint can quote a student's own numbers."""
-    firsts = Counter((item.hint or "").split("\n\n")[0] for _, item in held)
-    return plain(firsts.most_common(1)[0][0])
-
-
-def _libraries(
-    course: Course, scheme: Scheme, graded: dict[str, Standing]
-) -> dict[tuple[str, str], list[str]]:
-    found = defaultdict(list)
-    for student, standing in graded.items():
-        name = standing.result.notebook if standing.result else None
-        try:
-            cells = code_cells(course.folder("submitted", scheme.lesson, student) / (name or ""))
-        except UserError:
-            continue  # it has gone since it was graded
-        for call in library_calls(cells, scheme.exercises).items():
-            found[call].append(student)
-    return dict(sorted(found.items(), key=lambda pair: -len(pair[1])))
+@lru_cache(maxsize=1024)
+def _library(imports: str, code: str, exercise: str) -> str | None:
+    return library_calls([imports, code], [exercise]).get(exercise)
