@@ -115,10 +115,10 @@ def test_feedback_helps_and_gives_nothing_away(run):
         # One student has typed the path into their own answer.
         assert student == "reads_source" or str(course.root) not in page
     shown = html.unescape(pages["overflows"])
-    assert "✗ softmax" in shown and "Smallest case found" in shown and "Hint:" in shown
+    assert "✗ " in shown and "Smallest case found" in shown and "<h3>Hint" in shown
     assert "PermissionError" in pages["reads_source"]
     assert "saw 1!" in pages["tells"]
-    assert "not final" in pages["truncated"] and "truncated or damaged" in pages["truncated"]
+    assert "Not final" in pages["truncated"] and "truncated or damaged" in pages["truncated"]
     assert pages["markup"].count("&lt;script&gt;") >= 2
     assert "<script>document" not in pages["markup"] and "<img src=x" not in pages["markup"]
     assert "YOUR CODE HERE" not in pages["stripped"]

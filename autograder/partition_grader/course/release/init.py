@@ -1,5 +1,6 @@
 """What `partition-lab course init` does. It adds what is missing, and changes nothing else."""
 
+import json
 import multiprocessing
 import re
 from collections.abc import Callable, Sequence
@@ -20,6 +21,8 @@ _HOOKS = [
     ("GenerateAssignment", "exporter_class", f"{_PLUGIN}.Release"),
     ("Autograde", "exporter_class", f"{_PLUGIN}.Grade"),
     ("ExportApp", "plugin_class", f"{_PLUGIN}.Export"),
+    ("GenerateFeedback", "exporter_class", f"{_PLUGIN}.FeedbackPage"),
+    ("TemplateExporter", "preprocessors", [f"{_PLUGIN}.Formgrade"]),
 ]
 _SHARED_EXCHANGE = Path("/usr/local/share/nbgrader/exchange")  # nbgrader's default
 
@@ -67,8 +70,8 @@ def _configure(folder: Path, course: Course) -> None:
     for section, name, ours in _HOOKS:
         theirs = course.config[section].get(name)
         if theirs is None:
-            lines.append(f'c.{section}.{name} = "{ours}"')
-        elif section != "ExportApp" and not _extends(theirs, ours):
+            lines.append(f"c.{section}.{name} = {json.dumps(ours)}")
+        elif section in ("GenerateAssignment", "Autograde") and not _extends(theirs, str(ours)):
             raise UserError(
                 f"This course sets c.{section}.{name}, which Partition Lab needs. "
                 f"Derive your class from {ours}, and run this again."

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.pages.marked_class import small_class
+
+
+@pytest.fixture
+def course(tmp_path_factory):
+    return small_class(tmp_path_factory.getbasetemp())
