@@ -11,7 +11,17 @@ from pathlib import Path
 from PIL import Image
 
 from partition_grader.course.config import Course
-from tests.course.helpers import TWO, WRITTEN, blank, cell, grade, gradebook, hand_in, new_course, solved
+from tests.course.helpers import (
+    TWO,
+    WRITTEN,
+    blank,
+    cell,
+    grade,
+    gradebook,
+    hand_in,
+    new_course,
+    solved,
+)
 from tests.lms.classroom import run
 
 REMOTE = "https://example.invalid/a"
@@ -25,7 +35,7 @@ ANSWERS = {
     "cy_costa": MARKUP,
     "di_diaz": "It is slow.",
 }
-NO_BIAS = "def word_log_scores(h, W, b):\n    return h @ W.T  # my own line"
+NO_BIAS = "def word_log_scores(h, W, b):\n    # my own line\n    return h @ W.T"
 
 
 def drawing(colour):
@@ -57,7 +67,9 @@ def _graded(base):
 
 def small_class(base):
     """A copy of its own."""
-    return Course.open(shutil.copytree(_graded(base).root, Path(tempfile.mkdtemp(dir=base), "ml101")))
+    return Course.open(
+        shutil.copytree(_graded(base).root, Path(tempfile.mkdtemp(dir=base), "ml101"))
+    )
 
 
 def write_pages(course, *options):

@@ -38,9 +38,14 @@ def test_the_first_screen_has_the_grade_and_what_was_lost(course, page, tmp_path
     (path := tmp_path / "ann.html").write_text(page_of(course, "ann_lee"), "utf-8")
     stays_text(page, path)
     assert page.inner_text("#final") == f"{standing.score:g} / {standing.max_score:g}"
-    assert page.locator("#lost code:first-child:not(.reason *)").all_inner_texts() == ["word_log_scores", WRITTEN]
+    assert page.locator("#lost code:first-child:not(.reason *)").all_inner_texts() == [
+        "word_log_scores",
+        WRITTEN,
+    ]
     (item,) = (item for item in standing.result.items if item.name == "word_log_scores")
-    assert item.hint.replace("`", "") in page.inner_text("#lost") and "Say how often" in page.inner_text("#lost")
+    assert item.hint.replace("`", "") in page.inner_text(
+        "#lost"
+    ) and "Say how often" in page.inner_text("#lost")
     box = page.locator("#summary").bounding_box()
     assert box["y"] + box["height"] < 700 and "final yet" not in page.inner_text("body")
     below = page.inner_text("#item-test_word_log_scores")
@@ -79,7 +84,9 @@ def test_answers_are_shown_only_when_asked_for(course):
 
 
 def test_work_that_was_settled_by_hand_reads_as_graded(course):
-    assert "truncated" in page_of(course, "flo_cut") and "Final score" not in page_of(course, "flo_cut")
+    assert "truncated" in page_of(course, "flo_cut") and "Final score" not in page_of(
+        course, "flo_cut"
+    )
     tasks = Scheme(course.scheme(TWO)).tasks
     set_marks(course, TWO, [ManualMark("flo_cut", task.cell, task.points / 2) for task in tasks])
     text = words(page_of(course, "flo_cut"))
@@ -93,7 +100,7 @@ def test_results_that_kept_only_a_text_give_the_same_page(course):
     result = json.loads(path.read_bytes())
     later = {"code", "place", "given", "note", "example", "asked", "reply", "why"}
     result["items"] = [{k: v for k, v in x.items() if k not in later} for x in result["items"]]
-    path.write_text(json.dumps(result))
+    path.write_text(json.dumps({**result, "rules": 1}))
     then = words(page_of(course, "ann_lee"))
     for part in "# my own line", "Smallest case found", "Each step needs", "Hint":
         assert then.count(part) == now.count(part) > 0
@@ -105,7 +112,9 @@ def test_nbgrader_and_export_give_the_same_fresh_page(course, tmp_path):
     (folder / f"{TWO}.html").write_text("stale")
     set_marks(course, TWO, [ManualMark(student, WRITTEN, 1) for student in ANSWERS])
     nbgrader(course.root, "generate_feedback", TWO, "--FeedbackPage.answers=True")
-    said = run("export", "feedback", "2", "--answers", "--course", course.root, "-o", tmp_path / "f.zip")
+    said = run(
+        "export", "feedback", "2", "--answers", "--course", course.root, "-o", tmp_path / "f.zip"
+    )
     page = zipfile.ZipFile(tmp_path / "f.zip").read(f"di_diaz/{TWO}_feedback.html")
     assert page == (folder / f"{TWO}.html").read_bytes() and b"Model answer" in page
     assert "with 5 feedback page(s)" in said and "flo_cut" in said

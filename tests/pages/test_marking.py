@@ -11,11 +11,23 @@ from partition_grader.course.grades.final import standings
 from partition_grader.course.marking.answers import aliases, written_tasks
 from partition_grader.errors import UserError
 from partition_grader.grading.scheme import Scheme
-from tests.course.helpers import TWO, WRITTEN, blank, cell, grade, gradebook, hand_in, key, mark_by_hand, new_course
+from tests.course.helpers import (
+    TWO,
+    WRITTEN,
+    blank,
+    cell,
+    grade,
+    gradebook,
+    hand_in,
+    mark_by_hand,
+    new_course,
+)
 from tests.lms.classroom import read_rows, run, write_rows, zipped
 from tests.pages.marked_class import ANSWERS, saved, stays_text, work, write_pages
 
-RUBRIC = f"## {WRITTEN}\n\n**Model answer.** It needs $Z$.\n\n- 1: what\n- 0.5: when\n- 0.5: how much\n"
+RUBRIC = (
+    f"## {WRITTEN}\n\n**Model answer.** It needs $Z$.\n\n- 1: what\n- 0.5: when\n- 0.5: how much\n"
+)
 
 
 def marks(course):
@@ -141,7 +153,9 @@ def test_a_marker_corrects_their_own_mark_but_not_the_instructors(course, return
     assert "the gradebook already has 0" in said
     take(course, first, returned("Bob", ann_lee=(1.5, "Agreed.")))
     assert marks(course) == {"ann_lee": (1.5, "See me.\n\nFair.\n\nAgreed."), "di_diaz": (0, "")}
-    assert "2 answer(s)" in write_pages(course)[1] and "4 answer(s)" in write_pages(course, "--all")[1]
+    assert (
+        "2 answer(s)" in write_pages(course)[1] and "4 answer(s)" in write_pages(course, "--all")[1]
+    )
 
 
 def test_files_that_are_not_as_they_were_saved(course, returned):

@@ -29,7 +29,11 @@ def lines(rubric):
 
 def test_every_lessons_rubric_states_points_that_add_up(read):
     for lesson in catalog.lessons():
-        for name in (n for n in lesson.questions if f'Written(\n        "{n}"' in (lesson.specs / "quiz.py").read_text("utf-8")):
+        for name in (
+            n
+            for n in lesson.questions
+            if f'Written(\n        "{n}"' in (lesson.specs / "quiz.py").read_text("utf-8")
+        ):
             key = lesson.key(name)
             stated = [float(line.split()[0].rstrip(":")) for line in key.rubric]
             assert [points for points, _ in lines(read("", key.points, key))] == stated

@@ -110,12 +110,12 @@ def feedback(
 ) -> None:
     """Zip the feedback pages, named for upload to Canvas or Moodle, in the course's exports/."""
     from partition_grader.cli.printing import lms as printing
-    from partition_grader.cli.printing.grade import progress
+    from partition_grader.cli.printing.progress import progress
     from partition_grader.course.exports.feedback import bundle_feedback
 
     opened, (name,) = open_lessons(course, lesson)
     output = output or exports(opened, f"{name}-feedback.zip")
-    with progress("Writing", "Wrote") as shown:
+    with progress("Writing") as shown:
         bundled = bundle_feedback(opened, name, output, answers, shown)
     printing.show_bundle(bundled, output)
 

@@ -30,14 +30,14 @@ def pages(
     ] = None,
 ) -> None:
     """Write a page that shows one question across the class, without names, beside its rubric."""
-    from partition_grader.cli.printing.grade import progress
+    from partition_grader.cli.printing.progress import progress
     from partition_grader.cli.printing.lms import section
     from partition_grader.course.marking.writing import write_pages
 
     opened, (name,) = open_lessons(course, lesson)
     names = [marker.strip() for marker in markers.split(",") if marker.strip()]
     folder = output or exports(opened, "marking")
-    with progress("Reading", "Read") as shown:
+    with progress("Reading") as shown:
         written = write_pages(opened, name, question, names, folder, again, shown)
     for path, count in written.pages.items():
         print(f"Wrote {path}, with {count} answer(s).")
@@ -57,15 +57,17 @@ def import_(
     ] = False,
 ) -> None:
     """Take markers' files into the gradebook. Marks in doubt are listed, and not applied."""
-    from partition_grader.cli.printing.grade import progress
+    from partition_grader.cli.printing.progress import progress
     from partition_grader.cli.printing.lms import section
     from partition_grader.course.config import Course
     from partition_grader.course.marking.importing import import_marks
 
-    with progress("Reading", "Read") as shown:
+    with progress("Reading") as shown:
         found = import_marks(Course.open(course), files, replace, shown)
     for one in found:
-        counts = f"{one.applied} applied, {one.unchanged} already there, {one.waiting} still to mark"
+        counts = (
+            f"{one.applied} applied, {one.unchanged} already there, {one.waiting} still to mark"
+        )
         print(f"{one.question} in {one.lesson}: {counts}.")
         if one.rescaled:
             print("Its points have changed since it was marked, so the marks were scaled to them.")

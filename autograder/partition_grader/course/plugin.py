@@ -5,14 +5,14 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from partition_grader.course.exports.feedback_page import FeedbackPages
-from partition_grader.course.marking.formgrader import short_form
-from partition_grader.course.nbgrader.feedback import Feeding, Reshaping
 from partition_grader.course.grades.final import is_in_gradebook, standings
 from partition_grader.course.grades.recording import record, settle
 from partition_grader.course.grades.route import choose_route
 from partition_grader.course.grades.run import current_result, make_job, ready_scheme
+from partition_grader.course.marking.formgrader import short_form
 from partition_grader.course.nbgrader.export import Exporting
 from partition_grader.course.nbgrader.exporters import Grading, Releasing
+from partition_grader.course.nbgrader.feedback import Feeding, Reshaping
 from partition_grader.course.nbgrader.gradebook import LessonBook
 from partition_grader.course.nbgrader.tables import open_gradebook
 from partition_grader.course.submissions.roster import read_roster

@@ -16,13 +16,13 @@ from partition_grader.terminal import printable
 
 
 @contextlib.contextmanager
-def progress(doing: str = "Grading", did: str = "Graded") -> Iterator[Callable[[int, int], None]]:
+def progress() -> Iterator[Callable[[int, int], None]]:
     """A bar in a terminal, and a line every few seconds in a log."""
     console = Console(stderr=True)
     if console.is_terminal:
         columns = *Progress.get_default_columns(), MofNCompleteColumn()
         bar = Progress(*columns, console=console, transient=True, refresh_per_second=2)
-        task = bar.add_task(doing, total=None)
+        task = bar.add_task("Grading", total=None)
 
         def show_bar(done: int, total: int) -> None:
             bar.start()  # not sooner: a container's image may have to be built first
@@ -37,7 +37,7 @@ def progress(doing: str = "Grading", did: str = "Graded") -> Iterator[Callable[[
     def line(done: int, total: int) -> None:
         nonlocal due
         if total and (done == total or time.monotonic() > due):
-            print(f"{did} {done} of {total}", file=sys.stderr)
+            print(f"Graded {done} of {total}", file=sys.stderr)
             due = time.monotonic() + 5
 
     yield line

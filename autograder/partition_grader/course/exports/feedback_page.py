@@ -72,15 +72,17 @@ class FeedbackPages:
         items = shown_items(self.course, self.lesson, standing)
         entries = [self._entry(standing, mark, items) for mark in standing.marks]
         is_read = bool(standing.result and standing.result.graded)
-        unread = "" if is_read else next((item.note or item.feedback for item in items.values()), "")
+        unread = (
+            "" if is_read else next((item.note or item.feedback for item in items.values()), "")
+        )
         return render(
             "feedback.html",
+            lesson=self.lesson,
             title=self._title,
             standing=standing,
             entries=entries,
             is_read=is_read,
             unread=unread,
-            answers=self.answers,
         )
 
     @cached_property

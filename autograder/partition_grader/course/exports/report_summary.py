@@ -165,7 +165,9 @@ def summarize(
         lesson=lesson,
         handed_in=len(everyone),
         max_score=max((one.max_score for one in everyone.values()), default=0.0),
-        scores=[max(0.0, one.points - one.penalty) if one.score is None else one.score for one in sound],
+        scores=[
+            max(0.0, one.points - one.penalty) if one.score is None else one.score for one in sound
+        ],
         topics=[*topics.values()],
         attention={student: one.attention for student, one in everyone.items() if one.attention},
         unmarked=dict(unmarked),

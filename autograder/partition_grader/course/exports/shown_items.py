@@ -18,7 +18,7 @@ _VERDICT = re.compile(r"^[✓✗○] .*\n?", re.MULTILINE)
 def shown_items(course: Course, lesson: str, standing: Standing) -> dict[str, Item]:
     """By cell. The first results kept one text an item, and left the code to the marked copy."""
     items = standing.result.items if standing.result else []
-    if any(item.code or item.reply or item.example or item.note for item in items):
+    if standing.result is None or standing.result.rules > 1:
         return {item.cell: item for item in items}
     sources = {}
     with suppress(UserError):

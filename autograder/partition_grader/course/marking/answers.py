@@ -26,7 +26,9 @@ class Answer:
 
     @property
     def html(self) -> Markup:
-        return markup.code(self.text) if self.is_code else markup.markdown(self.text, self.attachments)
+        return (
+            markup.code(self.text) if self.is_code else markup.markdown(self.text, self.attachments)
+        )
 
     @property
     def typed(self) -> str:

@@ -1,4 +1,4 @@
-"""Formgrader's page for a lesson: what needs a mark first, beside its rubric, and the rest folded."""
+"""Formgrader's page for a lesson: first what needs a mark, with its rubric. The rest is folded."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -25,7 +25,10 @@ _UNREAD = "The file could not be read, so there is no answer to show."
 
 def short_form(course: Course, lesson: str, student: str, cells: list[Cell]) -> list[Cell]:
     """`cells` are the marked copy's. Each that has a box for a score or a comment is kept."""
-    scheme, standing = Scheme(course.scheme(lesson)), standings(course, lesson, student).get(student)
+    scheme, standing = (
+        Scheme(course.scheme(lesson)),
+        standings(course, lesson, student).get(student),
+    )
     if standing is None or standing.result is None:
         return cells
     boxes = {grade_id(cell): cell for cell in cells if grade_id(cell)}

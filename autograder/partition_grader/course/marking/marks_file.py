@@ -74,7 +74,9 @@ def read_taken(course: Course, lesson: str) -> dict[str, dict[str, list[Given]]]
 
 
 def write_taken(course: Course, lesson: str, taken: dict[str, dict[str, list[Given]]]) -> None:
-    write_text(_record(course, lesson), json.dumps({"format": FORMAT, "cells": taken}, default=asdict))
+    write_text(
+        _record(course, lesson), json.dumps({"format": FORMAT, "cells": taken}, default=asdict)
+    )
 
 
 def _record(course: Course, lesson: str) -> Path:
