@@ -26,11 +26,11 @@ from tests.lms.classroom import run
 
 REMOTE = "https://example.invalid/a"
 MARKUP = (
-    f"<script>document.title = 'ran'</script> <img src='{REMOTE}' onerror=\"document.title = 'ran'\">"
-    f" ![a]({REMOTE}) [b]({REMOTE}) $\\href{{{REMOTE}}}{{c}}$ \x1b[31m</main>"
+    f"<script>document.title = 'ran'</script> <img src='{REMOTE}' onerror='alert(1)'> "
+    f"![a]({REMOTE}) [b]({REMOTE}) $\\href{{{REMOTE}}}{{c}}$ \x1b[31m</main>"
 )
 ANSWERS = {
-    "ann_lee": "I am Ann Lee (ann_lee). Each step needs $Z = \\sum_w e^{s_w}$, over **every** word.",
+    "ann_lee": "I am Ann Lee (ann_lee). Each step needs $Z = \\sum_w e^{s_w}$, on **all** words.",
     "bo_berg": "As I drew it: ![bo_berg.png](attachment:bo_berg.png)",
     "cy_costa": MARKUP,
     "di_diaz": "It is slow.",

@@ -1,5 +1,7 @@
 """Rubrics as they are released, and as instructors edit them."""
 
+from importlib import import_module
+
 import pytest
 
 from partition_grader.course.marking.rubrics import read_rubric
@@ -29,12 +31,8 @@ def lines(rubric):
 
 def test_every_lessons_rubric_states_points_that_add_up(read):
     for lesson in catalog.lessons():
-        for name in (
-            n
-            for n in lesson.questions
-            if f'Written(\n        "{n}"' in (lesson.specs / "quiz.py").read_text("utf-8")
-        ):
-            key = lesson.key(name)
+        quiz = import_module(f"partition_grader.specs.{lesson.specs.name}.quiz").QUESTIONS
+        for key in (freeze_key(question) for question in quiz if isinstance(question, Written)):
             stated = [float(line.split()[0].rstrip(":")) for line in key.rubric]
             assert [points for points, _ in lines(read("", key.points, key))] == stated
 

@@ -30,8 +30,8 @@ def pages(
     ] = None,
 ) -> None:
     """Write a page that shows one question across the class, without names, beside its rubric."""
-    from partition_grader.cli.printing.progress import progress
     from partition_grader.cli.printing.lms import section
+    from partition_grader.cli.printing.progress import progress
     from partition_grader.course.marking.writing import write_pages
 
     opened, (name,) = open_lessons(course, lesson)
@@ -57,8 +57,8 @@ def import_(
     ] = False,
 ) -> None:
     """Take markers' files into the gradebook. Marks in doubt are listed, and not applied."""
-    from partition_grader.cli.printing.progress import progress
     from partition_grader.cli.printing.lms import section
+    from partition_grader.cli.printing.progress import progress
     from partition_grader.course.config import Course
     from partition_grader.course.marking.importing import import_marks
 

@@ -24,7 +24,7 @@ _UNPRINTABLE = re.compile(
     "\x1b\\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufdd0\ufdd1]"
 )
 _KEPT = re.compile("\ufdd0(\\d+)\ufdd1")  # stands for a piece of HTML while Markdown is read
-_PICTURE = re.compile(
+PICTURE = re.compile(
     r"""!\[[^\[\]\n]{0,300}\]\(<?((?:attachment:|data:image/)[^()<>"\n]*+(?:\(\d+\)[.\w]*)?)"""
     r""">?(?: ?"[^"\n]{0,300}")?\)"""
     r"""|<img\b[^<>]{0,300}?src=["']((?:attachment:|data:image/)[^"'<>]*+)["'][^<>]{0,300}>"""
@@ -68,7 +68,7 @@ def plain(text: str) -> Markup:
 
 def as_typed(text: str) -> str:
     """Markdown's source, without its pictures' data and names."""
-    return _cut(_PICTURE.sub("[picture]", clean(text)))
+    return _cut(PICTURE.sub("[picture]", clean(text)))
 
 
 @lru_cache(maxsize=1024)
@@ -112,7 +112,7 @@ def _convert(read: Callable[[str], str], text: str, attachments: Mapping[str, st
         drawn = formula(tex, bool(display)) or Markup("<code>{}</code>").format(match[0])
         return keep(f'<span class="maths{" display" if display else ""}">{drawn}</span>')
 
-    text = _MATHS.sub(keep_maths, _cut(_PICTURE.sub(keep_picture, clean(text))))
+    text = _MATHS.sub(keep_maths, _cut(PICTURE.sub(keep_picture, clean(text))))
     return Markup(_KEPT.sub(lambda match: kept[int(match[1])], read(text)))
 
 

@@ -48,9 +48,10 @@ class Answer:
             orders = words, words[1:] + words[:1], words[-1:] + words[:-1], [words[0], words[-1]]
             patterns += [r",?\s+".join(map(re.escape, order)) for order in orders]
         names = "|".join(sorted(patterns, key=len, reverse=True)) or "(?!)"
-        pictures = r"""(?:attachment:|data:image/)[^)"']*"""  # no page shows their names
-        found = re.compile(rf"({pictures})|(?<![\w\\.])(?:{names})(?!\w|\.\d)", re.IGNORECASE)
-        return replace(self, text=found.sub(lambda match: match[1] or "[student]", self.text))
+        named = rf"(?P<name>(?<![\w\\.])(?i:{names})(?!\w|\.\d))"
+        found = re.compile(f"{markup.PICTURE.pattern}|{named}")  # no page shows a picture's name
+        text = found.sub(lambda match: "[student]" if match["name"] else match[0], self.text)
+        return replace(self, text=text)
 
 
 def written_tasks(scheme: Scheme) -> list[Task]:
