@@ -55,7 +55,11 @@ def test_grading_and_marking(course, address, page, tmp_path):
     assert 0 < automatic < sum(full_marks(course, TWO).values())
 
     panel = page.locator(".nbgrader_cell", has=page.locator(f"#{WRITTEN}"))
-    assert answer in panel.inner_text()
+    assert SCRIPT in panel.inner_text() and panel.locator("math").count() == 1
+    assert "Z needs the score of every word" in page.locator(".rubric").first.inner_text()
+    assert "needs the score" not in course.notebook("autograded", TWO, "ann").read_text("utf-8")
+    assert page.locator(".score").count() == len(full_marks(course, TWO))
+    assert page.locator(".score:visible").count() < 5
     assert page.title() != "ran" and page.locator("#mine").count() == 0
     page.locator(f"#{WRITTEN}.needs_manual_grade").wait_for()
     for field, value in (f"#{WRITTEN}", "1.5"), (f"#{WRITTEN}-comment", "Say how often."):
