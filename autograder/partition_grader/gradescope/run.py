@@ -1,5 +1,6 @@
 """Grade the submission under Gradescope's folder, and write `results/results.json`."""
 
+import contextlib
 import json
 import sys
 import tempfile
@@ -8,6 +9,7 @@ from typing import Any
 
 from partition_grader.errors import UserError
 from partition_grader.files import write_text
+from partition_grader.gradescope import shared_folders
 from partition_grader.grading.results import Item, Result
 from partition_grader.grading.scheme import Scheme
 from partition_grader.grading.submission import grade_folder, ungraded
@@ -64,6 +66,7 @@ def _grade(root: Path, scheme: Scheme) -> Result:
         path.chmod(0o700)
     user = FALLBACK_USER if confinement_problem() else None
     with (
+        shared_folders.closed(root) if user else contextlib.nullcontext(),
         Launcher(True, hidden, user=user) as launcher,
         tempfile.TemporaryDirectory(dir=root / "source") as staging,
     ):
