@@ -12,10 +12,14 @@ from pathlib import Path
 import pytest
 
 from partition_grader.course.grades import result_files
+from tests.containers import ENGINE
 from tests.lms.bare import LIBRARIES, lend_libraries
 from tests.lms.classroom import LESSON, NOTEBOOK, answered, graded_class, run
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux"),
+]
 
 PYTHON = "python{}.{}".format(*sys.version_info)
 # The system's Python if it will do, since other users can run that.
@@ -41,6 +45,9 @@ def attempt(action):
 root = {root!r}
 q_three_z = 20 + sum(map(attempt, [
     lambda: open(root + "/source/scheme/graded/q_three_z.cases").read(),
+    lambda: open(root + "/source/scheme/solutions.json").read(),
+    lambda: open({shared!r} + "/left_for_my_next_run", "w"),
+    lambda: open({memory!r} + "/left_for_my_next_run", "w"),
     lambda: os.listdir(root + "/source/grader/partition_grader"),
     lambda: open(root + "/submission_metadata.json").read(),
     lambda: __import__("partition_reference"),
@@ -63,6 +70,7 @@ def image(tmp_path_factory):
         with zipfile.ZipFile(mocks / "a.zip") as archive:
             assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
             assert not [name for name in archive.namelist() if "/specs/" in name]
+            assert "scheme/solutions.json" in archive.namelist()
             archive.extractall(root / "source")
         shutil.copy(root / "source/run_autograder", root)
         (root / "run_autograder").chmod(0o755)
@@ -72,7 +80,8 @@ def image(tmp_path_factory):
         env = {"PATH": f"{mocks}:{os.defpath}", "MOCKS": str(mocks), "PIP_NO_INDEX": "1"}
         env["PYTHONPATH"] = str(LIBRARIES)  # so that pip finds every requirement met
         subprocess.run(["bash", root / "source/setup.sh"], env=env, check=True, cwd="/")
-        yield root, lend_libraries(root / "venv")
+        lend_libraries(root / "venv")
+        yield root
 
 
 def submit(root, folder):
@@ -91,7 +100,7 @@ def submit(root, folder):
 def test_scores_equal_those_of_grade(image, graded, number):
     course, students, _ = graded
     student = next(s for s in course.students(LESSON) if s.endswith(f"_{5000 + number}"))
-    found = submit(image[0], course.folder("submitted", LESSON, student))
+    found = submit(image, course.folder("submitted", LESSON, student))
     result = result_files.read(course, LESSON, student)
     assert found["score"] == result.score == result.max_score - students[number].lost
     assert [(t["name"], t["score"], t["max_score"], t["output"]) for t in found["tests"]] == [
@@ -103,24 +112,31 @@ def test_scores_equal_those_of_grade(image, graded, number):
 
 def test_an_unreadable_notebook_tells_the_student(image, tmp_path):
     (tmp_path / NOTEBOOK).write_text('{"cells": [')
-    output = submit(image[0], tmp_path)["output"]
+    output = submit(image, tmp_path)["output"]
     assert "Not graded" in output and "truncated" in output
 
 
-@pytest.mark.parametrize("landlock", [True, False])
-def test_students_code_can_neither_read_answers_nor_write_results(
-    image, graded, tmp_path, landlock
-):
-    root, packages = image
-    if not landlock:
-        if os.geteuid() != 0 or sys.executable == REAL_PYTHON:
-            pytest.skip("needs root, and a Python that other users can run")
-        (packages / "landlockpy.py").write_text("raise ImportError")
-    work = answered(graded[0], q_three_z=INTRUDER.format(root=str(root)))
-    (tmp_path / "renamed.ipynb").write_bytes(work)
-    try:
-        found = submit(root, tmp_path)
-    finally:
-        (packages / "landlockpy.py").unlink(missing_ok=True)
+def assert_all_passed(found):
     assert [test["name"] for test in found["tests"] if test["status"] != "passed"] == []
     assert found["score"] == sum(test["max_score"] for test in found["tests"]) > 0
+
+
+def test_students_code_can_neither_read_answers_nor_write_results(image, graded, tmp_path):
+    intruder = INTRUDER.format(root=str(image), shared=str(tmp_path), memory=str(tmp_path))
+    (tmp_path / "renamed.ipynb").write_bytes(answered(graded[0], q_three_z=intruder))
+    assert_all_passed(submit(image, tmp_path))
+
+
+def test_nor_in_a_real_container_without_landlock(image, graded, container_image):
+    intruder = INTRUDER.format(root="/autograder", shared="/tmp", memory="/dev/shm")
+    script = """
+        mkdir -p /autograder/submission && cd /autograder && ln -s /venv venv
+        cp -r /bundle source && cp source/run_autograder . && echo {} >submission_metadata.json
+        cat >submission/work.ipynb && unset TMPDIR MPLCONFIGDIR
+        bash run_autograder && cat results/results.json
+    """
+    options = "--rm", "-i", "--network=none", "--ulimit=nofile=999:999", "--ulimit=nproc=999:999"
+    options += f"--volume={image / 'source'}:/bundle:ro", "--entrypoint=bash"
+    command = *ENGINE, "run", *options, container_image, "-ec", script
+    work = answered(graded[0], q_three_z=intruder)
+    assert_all_passed(json.loads(subprocess.check_output(command, input=work)))
