@@ -20,6 +20,7 @@ from tests.course.helpers import (
     gradebook,
     hand_in,
     mark_by_hand,
+    new_cell,
     new_course,
 )
 from tests.lms.classroom import read_rows, run, write_rows, zipped
@@ -210,3 +211,41 @@ def test_two_markers_take_a_class_of_150_to_canvas(tmp_path_factory, page, tmp_p
         text = bundle.read(f"student_{5000 + n}_{9000 + n}_{TWO}_feedback.html").decode()
         assert f">{(2, 1.5, 0)[n % 3]} / {total}<" in text and f"costs {n} sums" in text
         assert ("Say how often." in text) == (n % 3 == 1)
+
+
+@pytest.mark.slow
+def test_a_private_question_and_a_plain_cell(tmp_path_factory, page, tmp_path):
+    course = new_course(tmp_path_factory.getbasetemp())
+    course.specs.mkdir()
+    (course.specs / "q_mine.py").write_text(
+        "from partition_grader.questions import Written\n"
+        'SPEC = Written("q_mine", "Why mine?", "Because mine.", ["is short", "is true"], 3)\n'
+    )
+    path = course.notebook("source", TWO)
+    source = json.loads(path.read_bytes())
+    graded = {"grade": True, "solution": True, "locked": False, "schema_version": 3}
+    metadata = {"nbgrader": {**graded, "grade_id": "plot-1", "points": 4}}
+    solution = "### BEGIN SOLUTION\nplot(model)\n### END SOLUTION"
+    source["cells"] += [
+        new_cell("# question: q_mine", id="m"),
+        new_cell("Plot $Z$.", "markdown", id="p"),
+        new_cell(solution, id="plot-1", metadata=metadata),
+    ]
+    path.write_text(json.dumps(source))
+    run("course", "release", "2", "--course", course.root)
+    notebook = blank(course, TWO)
+    cell(notebook, "q_mine")["source"], cell(notebook, "plot-1")["source"] = "Mine.", "x = 1 < 2"
+    hand_in(course, "ann", notebook, TWO)
+    grade(course, TWO)
+    run("mark", "pages", "2", "--course", course.root, "-o", tmp_path)
+    files = []
+    for name, keys, *texts in [
+        ("q_mine", "2", "Why mine?", "Because mine.", "is short"),
+        ("plot_1", "s3.5\n", "Plot", "plot(model)", "x = 1 < 2"),
+    ]:
+        page.goto((tmp_path / f"{TWO}-{name}.html").as_uri())
+        assert all(text in page.inner_text("main") for text in texts)
+        page.keyboard.type(keys)
+        files.append(saved(page, tmp_path))
+    take(course, *files)
+    assert standings(course, TWO)["ann"].score == 1.5 + 3.5
