@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_uppercase
 from typing import Any
 
@@ -13,6 +13,7 @@ from partition_lab.engine.codec import record
 from partition_lab.engine.forms import Form
 
 VARIANTS = 200
+_WORTH = re.compile(r"^\d*\.?\d+(?=( points?)?:)")  # as in "0.5: names the cause"
 
 
 @record
@@ -49,8 +50,8 @@ class Numeric:
     """`<<a>>` stands for the number named `a`, here and in every `why`."""
     answer: Callable[..., float]
     """Takes the numbers as keywords, as each slip does."""
-    why: str
-    slips: Sequence[Slip]
+    why: str = ""
+    slips: Sequence[Slip] = ()
     numbers: Callable[[np.random.Generator], Mapping[str, Any]] | None = None
     rtol: float = 0.01
     points: float = 1.0
@@ -88,6 +89,20 @@ class Key:
     @property
     def right_letters(self) -> str:
         return "".join(x for x, o in zip(self.form.letters, self.options, strict=True) if o.right)
+
+    def worth(self, points: float) -> "Key":
+        """The same question for other points, with its rubric scaled to them."""
+        if points == self.points or not self.points:
+            return replace(self, points=points)
+
+        def scaled(number: re.Match[str]) -> str:
+            return f"{float(number[0]) * points / self.points:.4g}"
+
+        return replace(self, points=points, rubric=[_WORTH.sub(scaled, x) for x in self.rubric])
+
+
+def rubric_points(rubric: Sequence[str]) -> float:
+    return sum(float(number[0]) for line in rubric if (number := _WORTH.match(line)))
 
 
 def fill(text: str, numbers: Mapping[str, Any]) -> str:
@@ -130,17 +145,22 @@ def freeze_key(question: Question) -> Key:
 def _variants(question: Numeric) -> list[tuple[dict[str, Any], list[float]]]:
     """Different sets of numbers, on each of which the answer and every slip can be told apart."""
     rng = np.random.default_rng(zlib.crc32(question.name.encode()))
-    found = {}
+    found, defined = {}, False
     for _ in range(10 * VARIANTS if question.numbers else 1):
         drawn = question.numbers(rng) if question.numbers else {}
         numbers = {name: np.asarray(value).tolist() for name, value in drawn.items()}
         ways = [question.answer, *(slip.value for slip in question.slips)]
         values = [float(way(**numbers)) for way in ways]
         pairs = ((a, b) for i, a in enumerate(values) for b in values[:i])
+        defined |= bool(np.isfinite(values[0]))
         if np.isfinite(values[0]) and not any(is_close(a, b, 3 * question.rtol) for a, b in pairs):
             found[fill(question.prompt, numbers)] = numbers, values
         if len(found) == VARIANTS:
             break
-    if len(found) < (VARIANTS // 4 if question.numbers else 1):
-        raise ValueError(f"{question.name} has too few sets of numbers that tell its slips apart")
+    if not defined:
+        raise ValueError(f"The answer of {question.name} is never a finite number.")
+    if not found:
+        raise ValueError(
+            f"No set of numbers tells the answer of {question.name} and each of its slips apart."
+        )
     return list(found.values())

@@ -24,10 +24,15 @@ def from_solution(
     more_cases: Mapping[str, HardCase] | None = None,
     mistakes: Sequence[Mistake] = (),
     nudges: Sequence[str] = NUDGES,
+    tall: HardCase | None = None,
 ) -> Exercise:
-    """An oracle that takes `rng` needs a `law`. Each of `more_cases` is an aspect, by its name."""
+    """An oracle that takes `rng` needs a `law`. Each of `more_cases` is an aspect, by its name.
+
+    `tall` is `case` with its rows repeated. It is the sharper, and `case` the easier to read.
+    """
     more_cases, parts = more_cases or {}, list(part_names(returns))
-    inputs = Inputs(hard=[case] * (RANDOM_CASES if law else EXACT_CASES))
+    count = RANDOM_CASES if law else EXACT_CASES
+    inputs = Inputs(hard=[case, *[tall] * count] if tall else [case] * count)
     if law and not law.mean_only:
         centres = {"centre" if len(parts) == 1 else centre_of(p): [centre_of(p)] for p in parts}
         topics = {ROUGH: [ROUGH], **centres, SPREAD: [SPREAD], "whole law": []}

@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 _OPERATORS: dict[type, tuple[type, ...]] = {
@@ -39,24 +39,26 @@ class Mutant:
     source: str
 
 
-def mutants(source: str) -> list[Mutant]:
+def mutants(source: str, lines: Container[int] = range(10**9)) -> list[Mutant]:
+    """Each has one change, on one of `lines`."""
     tree = ast.parse(source)
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):
             del node.body[0]
     original = ast.unparse(tree)
-    texts = dict.fromkeys(ast.unparse(mutated) for mutated in _mutations(tree))
+    texts = dict.fromkeys(ast.unparse(mutated) for mutated in _mutations(tree, lines))
     return [Mutant(_change(original, text), text) for text in texts if text != original]
 
 
-def _mutations(node: ast.AST) -> Iterator[ast.AST]:
+def _mutations(node: ast.AST, lines: Container[int], line: int = 0) -> Iterator[ast.AST]:
     """Copies of a tree, each with one change."""
-    yield from _replacements(node)
+    line = getattr(node, "lineno", line)
+    yield from _replacements(node) if line in lines else ()
     for field, value in ast.iter_fields(node):
         if isinstance(value, ast.AST) and field not in ("annotation", "returns"):
-            yield from (_with(node, field, changed) for changed in _mutations(value))
+            yield from (_with(node, field, changed) for changed in _mutations(value, lines, line))
         for at, item in enumerate(value if isinstance(value, list) else ()):
-            for changed in _mutations(item) if isinstance(item, ast.AST) else ():
+            for changed in _mutations(item, lines, line) if isinstance(item, ast.AST) else ():
                 yield _with(node, field, [*value[:at], changed, *value[at + 1 :]])
 
 

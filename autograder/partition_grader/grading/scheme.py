@@ -118,7 +118,9 @@ class Scheme:
             raise UserError(
                 f"The saved cases of {name} are gone. Run `partition-lab course release`."
             )
-        return Task(name, grade_id(cell), points(cell) or 0.0, graded)
+        worth = points(cell) or 0.0
+        graded = graded.worth(worth) if isinstance(graded, Key) else graded
+        return Task(name, grade_id(cell), worth, graded)
 
     @cached_property
     def exercises(self) -> list[str]:

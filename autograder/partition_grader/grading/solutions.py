@@ -5,6 +5,7 @@ from pathlib import Path
 
 from partition_grader.files import write_text
 from partition_grader.grading.scheme import Scheme
+from partition_grader.lessons.cells import CASES, is_definition
 from partition_grader.notebooks.metadata import grade_id, nbgrader_metadata
 from partition_grader.notebooks.reading import read_plainly
 
@@ -17,8 +18,12 @@ def save_solutions(scheme: Scheme, source: Path) -> None:
     for cell in read_plainly(source)["cells"]:
         name, meta = grade_id(cell), nbgrader_metadata(cell)
         is_given = not (meta.get("solution") or meta.get("grade") or cell["source"][:6] == "%%demo")
-        if cell["cell_type"] == "code" and (name in exercises or is_given):
-            cells.append([name if name in exercises else "", cell["source"]])
+        if (
+            cell["cell_type"] == "code"
+            and not is_definition(cell)
+            and (name in exercises or is_given)
+        ):
+            cells.append([name if name in exercises else "", CASES.sub("", cell["source"])])
     write_text(scheme.solutions_path, json.dumps({"format": FORMAT, "cells": cells}, indent=1))
 
 

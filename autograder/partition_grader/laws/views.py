@@ -19,6 +19,7 @@ from partition_lab.engine.sampled import (
     Overshoot,
     Pooled,
     Portrait,
+    Products,
     Ruler,
     View,
     flat,
@@ -77,6 +78,7 @@ def views(rulers: Sequence[Ruler], pilot: Draws, args: Sequence[Any]) -> Iterato
             yield part, JOINT, Pooled(one, list(FEATURES), 1, False, np.array([0])), (*_FINE, 0.5)
             for view in _groups(one, args):
                 yield part, JOINT, view, _COARSE
+    yield from ((view.rulers[0].part, JOINT, view, _COARSE) for view in _products(rulers))
     z = np.hstack([one.standardised(pilot) for one in rulers])
     if np.count_nonzero(z.any(axis=0)) > 1:
         yield rulers[0].part, JOINT, _pairs(rulers, z), _COARSE
@@ -114,6 +116,15 @@ def _groups(ruler: Ruler, args: Sequence[Any]) -> Iterator[Pooled]:
         if 1 < width < size:
             groups = _some(size // width if by_row else width, GROUPS)
             yield Pooled(ruler, ["level", "distance", "atom"], width, by_row, groups)
+
+
+def _products(rulers: Sequence[Ruler]) -> Iterator[Products]:
+    """The joint law within a row, which is read far better from all rows than from one."""
+    for rows in sorted({one.shape[0] for one in rulers if one.shape} - {1}):
+        tables = [one for one in rulers if one.shape and one.shape[0] == rows]
+        first, second = np.triu_indices(min(sum(len(one.unit) for one in tables) // rows, 200), 1)
+        if len(pairs := _some(len(first), 2 * GROUPS)):
+            yield Products(tables, first[pairs], second[pairs])
 
 
 def _pairs(rulers: Sequence[Ruler], z: Array) -> Mixtures:

@@ -12,6 +12,7 @@ from partition_grader.lessons.catalog import Lesson
 from partition_grader.lessons.cells import (
     exercise_cells,
     id_cells,
+    is_definition,
     question_cells,
     released_source,
 )
@@ -86,6 +87,7 @@ def demo_cells(needs: list[str], source: str) -> list[NotebookNode]:
 
 def student_notebook(source: NotebookNode) -> NotebookNode:
     notebook = copy.deepcopy(source)
+    notebook.cells = [cell for cell in notebook.cells if not is_definition(cell)]
     for cell in notebook.cells:
         cell.source = released_source(cell)
     return notebook

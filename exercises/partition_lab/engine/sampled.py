@@ -176,7 +176,33 @@ class Mixtures:
         return f"{names[used[0]]} minus {names[used[1]]}, each in units of its own spread,"
 
 
-View: TypeAlias = Entries | Overshoot | Pooled | Mixtures
+@record
+@dataclass(frozen=True)
+class Products:
+    """Products of two columns, averaged over the rows of parts that stand side by side."""
+
+    rulers: Sequence[Ruler]
+    first: Array
+    second: Array
+
+    def values(self, draws: Draws) -> Array:
+        z = self.table([ruler.standardised(draws) for ruler in self.rulers])
+        return np.einsum("nri,nri->ni", z[..., self.first], z[..., self.second]) / z.shape[1]
+
+    def errors(self) -> Array:
+        error = self.table([r.rounding / r.unit[None] for r in self.rulers])[0].mean(axis=0)
+        return CLIP * (error[self.first] + error[self.second])
+
+    def name(self, at: int) -> str:
+        names = [r.name(i) for r in self.rulers for i in range(len(r.unit) // r.shape[0])]
+        pair = f"{names[self.first[at]]} and {names[self.second[at]]}"
+        return f"the mean product of the standardised columns of {pair}"
+
+    def table(self, parts: Sequence[Array]) -> Array:
+        return np.dstack([z.reshape(len(z), self.rulers[0].shape[0], -1) for z in parts])
+
+
+View: TypeAlias = Entries | Overshoot | Pooled | Mixtures | Products
 
 
 @record

@@ -12,12 +12,14 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from nbconvert.exporters import Exporter, NotebookExporter
 from nbgrader.converters import BaseConverter, NbGraderException
 
 from partition_grader.course.config import Course, Step
 from partition_grader.course.nbgrader.preprocessors import adapted, save_scheme
 from partition_grader.errors import UserError
+from partition_grader.lessons.cells import is_secret
 
 
 class Claiming(Exporter):
@@ -59,15 +61,24 @@ class Releasing(NotebookExporter):
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
         course, lesson = course_of(self.parent), resources["nbgrader"]["assignment"]
         if resources["nbgrader"]["notebook"] != lesson or not course.scheme(lesson).is_dir():
-            return super().from_filename(filename, resources, **options)
+            return self._without_secrets(filename, resources, **options)
         stock = self._preprocessors
         self._preprocessors = [adapted(preprocessor) for preprocessor in stock]
         try:
-            text, resources = super().from_filename(filename, resources, **options)
+            text, resources = self._without_secrets(filename, resources, **options)
         finally:
             self._preprocessors = stock
         if not self.parent.no_database:
             save_scheme(course, lesson, str(text))
+        return text, resources
+
+    def _without_secrets(self, filename: str, resources: Any, **options: Any) -> Any:
+        text, resources = super().from_filename(filename, resources, **options)
+        if any(map(is_secret, nbformat.reads(text, 4).cells)):
+            raise UserError(
+                f"{Path(filename).name} has a private exercise or question that is not built. Run "
+                "`partition-lab course release`, or move the notebook out of source/."
+            )
         return text, resources
 
 

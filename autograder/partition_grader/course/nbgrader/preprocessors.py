@@ -14,7 +14,7 @@ from partition_grader.files import write_text
 from partition_grader.grading.scheme import Scheme
 from partition_grader.grading.solutions import save_solutions
 from partition_grader.grading.written import is_written
-from partition_grader.lessons.cells import released_source
+from partition_grader.lessons.cells import is_definition, released_source
 from partition_grader.notebooks.metadata import points, task_name
 from partition_grader.questions import Key
 
@@ -23,6 +23,7 @@ class ClearSolutions(preprocessors.ClearSolutions):
     """Our stubs, whatever the course's are. A quiz answer gets none, so that Run All goes on."""
 
     def preprocess(self, nb: Any, resources: Any) -> Any:
+        nb.cells = [cell for cell in nb.cells if not is_definition(cell)]
         _state_points(nb.cells)
         return super().preprocess(nb, resources)
 

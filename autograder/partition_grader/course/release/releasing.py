@@ -4,7 +4,6 @@ import contextlib
 import math
 import shutil
 import tempfile
-import textwrap
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -12,19 +11,16 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from partition_grader.cases.self_test import problems
 from partition_grader.course.config import Course
-from partition_grader.course.release import private_items, saved_cases
+from partition_grader.course.release import private_items, saved_cases, verifying
 from partition_grader.errors import UserError
 from partition_grader.files import only_writer, write_text
 from partition_grader.grading.scheme import Scheme, load
 from partition_grader.lessons import catalog
-from partition_grader.lessons.assembling import as_text, student_notebook
+from partition_grader.lessons.assembling import as_text
 from partition_grader.lessons.helper import copy_helper, save_practice
 from partition_grader.notebooks.metadata import points, task_name
-from partition_grader.notebooks.reading import code_cells, read_notebook
-from partition_grader.spec import Exercise
-from partition_grader.worker import Launcher
+from partition_grader.notebooks.reading import read_notebook
 from partition_lab.engine.cases import Suite
 from partition_lab.tiers import unknown
 
@@ -43,7 +39,7 @@ def release(
             raise UserError(f"{path.name} has no cell that starts with `# exercise: NAME`.")
         private_items.expand(notebook, lesson, items)
         _set_points(notebook, worth or {})
-        if not _verify(course, notebook, path.parent, items):
+        if not verifying.verify(course, notebook, path.parent, items):
             print(f"{lesson} was not released.")
             return False
 
@@ -97,32 +93,6 @@ def _set_points(notebook: NotebookNode, worth: Mapping[str, float]) -> None:
         if not 0 <= value < math.inf:
             raise UserError(f"{value} is not a number of points.")
         cell.metadata["nbgrader"]["points"] = value
-
-
-def _verify(
-    course: Course, notebook: NotebookNode, folder: Path, items: dict[str, private_items.Own]
-) -> bool:
-    specs = {name: item.spec for name, item in items.items() if isinstance(item.spec, Exercise)}
-    if not specs:
-        return True
-    sound = True
-    with (
-        Launcher(confined=False) as one,  # this is the instructor's own code
-        Launcher(confined=False) as other,
-        one.open(code_cells(notebook), folder) as solution,
-        other.open(code_cells(student_notebook(notebook)), folder) as stub,
-    ):
-        for name, spec in specs.items():
-            suites = [s for s in (items[name].graded, items[name].practice) if isinstance(s, Suite)]
-            with private_items.as_users_error(course.specs / f"{name}.py"):
-                found = next(
-                    filter(None, ([*problems(spec, s, solution, stub)] for s in suites)), []
-                )
-            print(f"✗ {name}" if found else f"✓ {name}: the solution passes and the stub fails")
-            for problem in found:
-                print(textwrap.indent(problem, "    "))
-            sound &= not found
-    return sound
 
 
 def _draw_missing(course: Course, lesson: str, notebook: NotebookNode) -> None:

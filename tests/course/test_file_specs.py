@@ -1,7 +1,6 @@
-"""docs/own-exercises.md, followed as it is printed."""
+"""Private exercises and questions whose specs are files."""
 
 import json
-import re
 
 import pytest
 
@@ -10,6 +9,7 @@ from partition_grader.course.release import init, releasing
 from partition_grader.errors import UserError
 from partition_grader.lessons import catalog
 from partition_grader.lessons.worked import worked_cells
+from tests.course.file_specs import CELL, QUESTION, QUESTION_CELL, SPEC
 from tests.course.helpers import (
     blank,
     cell,
@@ -23,11 +23,8 @@ from tests.course.helpers import (
     scores,
     solved,
 )
-from tests.running import partition_lab
 
 FIVE = "05_contrastive_divergence"
-GUIDE = (catalog.CHECKOUT / "docs" / "own-exercises.md").read_text(encoding="utf-8")
-CELL, SPEC, COMMAND, QUESTION_CELL, QUESTION = re.findall(r"```\w+\n(.*?)\n```", GUIDE, re.DOTALL)
 
 SCALE = """\
 # exercise: scale
@@ -45,7 +42,7 @@ SPEC = Exercise(scale, "y", [Aspect("values", 2, inputs)], ("Multiply.", "By FAC
 """
 
 
-def _write(course, lesson, cells, **specs):
+def write(course, lesson, cells, **specs):
     path = course.notebook("source", lesson)
     empty = {"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
     notebook = json.loads(path.read_bytes()) if path.exists() else empty
@@ -57,16 +54,15 @@ def _write(course, lesson, cells, **specs):
         (course.specs / f"{name}.py").write_text(text)
 
 
+@pytest.mark.slow
 def test_the_worked_example(tmp_path):
     course = init.init(tmp_path, [catalog.find_lesson(FIVE)])
     hand_in(course, "early", solved(course, "early", FIVE), FIVE)
     grade(course, FIVE)
     before = scores(course, FIVE)["early"]
 
-    _write(course, FIVE, [CELL, QUESTION_CELL], tempered_cd=SPEC, q_hot_chain=QUESTION)
-    done = partition_lab(*COMMAND.split()[1:], cwd=course.root)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert f"`{done.stdout.splitlines()[0]}`" in GUIDE
+    write(course, FIVE, [CELL, QUESTION_CELL], tempered_cd=SPEC, q_hot_chain=QUESTION)
+    assert releasing.release(course, FIVE)
     assert "W / T, b / T, c / T" not in course.notebook("release", FIVE).read_text()
     assert (
         course.folder("release", FIVE).joinpath("partition_lab/practice/tempered_cd.cases").exists()
@@ -93,7 +89,7 @@ def test_the_worked_example(tmp_path):
 
 def test_a_lesson_of_ones_own(course, capsys):
     setup_cell = "FACTOR = float(open('factor.txt').read())"
-    _write(course, "hw", [setup_cell, SCALE, QUESTION_CELL], scale=SCALE_SPEC, q_hot_chain=QUESTION)
+    write(course, "hw", [setup_cell, SCALE, QUESTION_CELL], scale=SCALE_SPEC, q_hot_chain=QUESTION)
     factor = course.folder("source", "hw") / "factor.txt"
     factor.write_text("2")
     before = contents(course.root)
@@ -132,12 +128,17 @@ def test_a_lesson_of_ones_own(course, capsys):
         ([SCALE], {"scale": QUESTION}, "is the spec of q_hot_chain"),
         ([SCALE, SCALE], {"scale": SCALE_SPEC}, "already has a cell for scale"),
         ([SCALE.replace("### BEGIN SOLUTION", "")], {"scale": SCALE_SPEC}, "needs ### BEGIN"),
+        (
+            [SCALE],
+            {"scale": SCALE_SPEC.replace(".map(lambda x: (x,))", "")},
+            r"must be the tuple \(x,\), but one is one ndarray",
+        ),
         (["x = 1"], {}, "has no cell that starts with"),
         ([QUESTION_CELL, SCALE.partition("\n")[2]], {"q_hot_chain": QUESTION}, "not released"),
     ],
 )
 def test_a_slip_is_named_and_releases_nothing(course, cells, specs, message):
-    _write(course, "hw", cells, **specs)
+    write(course, "hw", cells, **specs)
     source = contents(course.folder("source", "hw"))
     with pytest.raises(UserError, match=message):
         releasing.release(course, "hw")
