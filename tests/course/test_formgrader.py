@@ -59,7 +59,10 @@ def test_grading_and_marking(course, address, page, tmp_path):
     assert "Z needs the score of every word" in page.locator(".rubric").first.inner_text()
     assert "needs the score" not in course.notebook("autograded", TWO, "ann").read_text("utf-8")
     assert page.locator(".score").count() == len(full_marks(course, TWO))
-    assert page.locator(".score:visible").count() < 5
+    passed = page.locator("#test_q_vocabulary_ops")
+    assert page.locator("#test_word_log_scores").is_visible() and not passed.is_visible()
+    page.get_by_text("Show the rest").click()
+    assert passed.is_visible()
     assert page.title() != "ran" and page.locator("#mine").count() == 0
     page.locator(f"#{WRITTEN}.needs_manual_grade").wait_for()
     for field, value in (f"#{WRITTEN}", "1.5"), (f"#{WRITTEN}-comment", "Say how often."):

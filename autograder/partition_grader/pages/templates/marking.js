@@ -250,8 +250,17 @@ addEventListener("click", (event) => event.detail && event.target.closest("butto
 addEventListener("storage", () => (load(), listReusable(), show()));
 addEventListener("beforeunload", (event) => !stored && isUnsaved() && event.preventDefault());
 
-const BUTTONS = { save, full, zero: KEYS[0], typed: KEYS.v, keep: keepComment, next: KEYS.Enter };
-Object.assign(BUTTONS, { previous: KEYS.ArrowLeft, open: () => $("#file").click() });
+const BUTTONS = {
+  full,
+  keep: keepComment,
+  next: KEYS.Enter,
+  onward: KEYS.Enter,
+  open: () => $("#file").click(),
+  previous: KEYS.ArrowLeft,
+  save,
+  typed: KEYS.v,
+  zero: KEYS[0],
+};
 for (const [id, action] of Object.entries(BUTTONS)) $(`#${id}`).onclick = action;
 lines.forEach((line, index) => {
   line.querySelector("input").onchange = () => tick(index, 1);
