@@ -82,6 +82,8 @@ def _unanswered(name: str, answers: Namespace) -> str | None:
     suite = tiers.Practice().item(name)
     if not isinstance(suite, Suite) or answers.describe(name).state == "missing":
         return name
+    if answers.describe(name).state == "worked":
+        return None
     fault = attempt(suite, suite.cases[0], answers).outcome.fault
     if not fault or fault.kind != "stub":
         return None

@@ -12,7 +12,7 @@ from . import tiers
 from .engine.cases import Suite
 from .engine.feedback import render
 from .engine.forms import Form
-from .engine.judge import Verdict, blame
+from .engine.judge import Verdict
 from .engine.namespace import Namespace
 from .tiers import Refusal
 
@@ -100,12 +100,7 @@ def _verdict(suite: Suite, answers: Namespace) -> Verdict:
             print(f"\rChecking {suite.name}: case {done + 1} of {total} ", end="", flush=True)
             shown = True
 
-    def verdict_of(name: str) -> Verdict:
-        earlier = tier.item(name)
-        assert isinstance(earlier, Suite)
-        return tier.verdict(earlier, answers, progress)
-
-    verdict = blame(tier.verdict(suite, answers, progress), verdict_of)
+    verdict = tier.verdict(suite, answers, progress)
     if shown:
         print("\r" + " " * 72, end="\r")
     return verdict

@@ -10,14 +10,19 @@ from typing import Any, ClassVar
 from .engine import store
 from .engine.calls import Answers
 from .engine.cases import Suite
-from .engine.forms import ID_NAME, Form, Unclear, clean_id, is_blank, read_letters, read_number
+from .engine.follow_through import blame, culprits
+from .engine.forms import ID_NAME, Form, Unclear, as_read, clean_id, is_blank
 from .engine.judge import Verdict, judge
-from .engine.namespace import WORKED
+from .engine.namespace import WORKED, Namespace
 from .engine.trials import Progress
 
 PRACTICE = Path(__file__).parent / "practice"
 SETTINGS = "partition-lab.json"
 """The file that `partition-lab start` writes in a self-study folder."""
+_FOLLOW_THROUGH = (
+    "The grade will allow for an earlier mistake: if this answer is right given correct earlier "
+    "exercises, it gets its points."
+)
 _OTHER_LESSON = (
     "If the name is right, this partition_lab folder came with another lesson: put this "
     "lesson's zip beside the notebook, and run the first cell again."
@@ -43,8 +48,13 @@ class Practice:
             raise Refusal(f"{error}. Get a fresh copy of the partition_lab folder.") from None
         return item
 
-    def verdict(self, suite: Suite, answers: Answers, progress: Progress | None) -> Verdict:
-        return judge(suite, answers, progress)
+    def verdict(self, suite: Suite, answers: Namespace, progress: Progress | None) -> Verdict:
+        def verdict_of(name: str) -> Verdict | None:
+            other = self.item(name) if (PRACTICE / f"{name}.cases").exists() else None
+            return judge(other, answers, progress) if isinstance(other, Suite) else None
+
+        verdict = judge(suite, answers, progress)
+        return blame(verdict, culprits(verdict, verdict_of), _FOLLOW_THROUGH)
 
     def variant(self, form: Form, answers: Answers, new: bool = False) -> tuple[int, str]:
         """Which numbers this student gets, and a line that says so."""
@@ -69,8 +79,7 @@ class Practice:
         if form.variants:
             self.variant(form, answers)
         try:
-            number = form.kind == "number"
-            value = f"{read_number(reply):.12g}" if number else ", ".join(read_letters(form, reply))
+            value = as_read(form, reply)
         except Unclear as error:
             return False, f"? `{form.name}`   {error}"
         return True, (
@@ -97,7 +106,7 @@ def bind_worked(name: str, program: str, names: dict[str, Any]) -> None:
     # A namespace of its own, so that it works whatever state the earlier answers are in.
     own: dict[str, Any] = {"__name__": "worked_solution"}
     exec(program, own)
-    setattr(own[name], WORKED, True)
+    setattr(own[name], WORKED, getattr(names.get(name), WORKED, names.get(name)))
     names[name] = own[name]
 
 

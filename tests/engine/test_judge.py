@@ -10,7 +10,8 @@ from partition_grader.cases.drawing import as_answer, draw_suite
 from partition_grader.cases.full_tier import judge_fully
 from partition_grader.lessons.catalog import lesson_of
 from partition_lab.engine.feedback import render
-from partition_lab.engine.judge import blame, judge
+from partition_lab.engine.follow_through import blame, culprits
+from partition_lab.engine.judge import judge
 from partition_lab.engine.namespace import Namespace
 
 
@@ -182,6 +183,7 @@ def test_the_earlier_exercise_is_named(body, state):
     def verdict_of(name):
         return judge_fully(lesson.exercise(name), Namespace(names), 1, lesson.exercises)
 
-    verdict = blame(verdict_of("softmax"), verdict_of)
+    verdict = verdict_of("softmax")
+    verdict = blame(verdict, culprits(verdict, verdict_of))
     assert verdict.cause.name == "calls log_partition"
     assert state in verdict.hint

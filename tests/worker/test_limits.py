@@ -91,7 +91,8 @@ def test_shared_memory_counts(launchers):
 
 
 def test_a_looping_function_and_its_callers_get_less_time(tight):
-    cells = [function("while True: pass"), "def h(x): return g(x)", function("while 1: pass", "k")]
+    loop = "while x.any(): pass"
+    cells = [function(loop), "def h(x): return g(x)", function(loop, "k")]
     with tight.open(cells, None) as session:
         messages = [call(session, name).fault.message for name in "gghk"]
     assert [float(message.split()[2]) for message in messages] == [0.3, 0.075, 0.075, 0.3]

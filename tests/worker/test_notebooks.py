@@ -88,10 +88,6 @@ NOTEBOOKS = {
     "leftover stub after an import": ["from numpy import add\nf = lambda x: add(x, x)", STUB],
     "broken copy": [GOOD, BROKEN],
     "half-indented copy": [GOOD, "def f(x):\n    y = x\ny = 2 * y\n    return y"],
-    "rebound": [GOOD, "f = f(3)"],
-    "deleted": [GOOD, "del f", "%reset -f"],
-    "rebound helpers": ["def h(x): return x\ndef f(x): return sum([h(x), x])", "h = h(1); sum = 0"],
-    "library's version after the check": [GOOD, "check('f')", "from numpy import exp as f"],
     "import before the check": [
         WRONG,
         "%%writefile a.py\n" + GOOD,
@@ -107,6 +103,23 @@ def test_a_correct_function_is_found(usual, kind):
         pytest.skip("a real kernel does this only on Linux")
     with usual.open(NOTEBOOKS[kind], None) as session:
         assert session.describe("f").state == "own"
+        assert_doubles(session)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [GOOD, "f = f(3)"],
+        [GOOD + "\nf = f(3)"],
+        [GOOD, "del f", "%reset -f"],
+        ["def h(x): return x\ndef f(x): return sum([h(x), x])", "h = h(1); sum = 0"],
+        ["f = lambda x: 2 * x", "f = 3"],
+        [GOOD, "check('f')", "from numpy import exp as f"],
+    ],
+)
+def test_a_function_that_is_spoilt_later_is_found_at_an_earlier_moment(usual, cells):
+    with usual.open(cells, None) as session:
+        session.visit(min(session.moments(["f"])[0]))
         assert_doubles(session)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from partition_lab.engine.arguments import Function, Imported, Partial, Tuple
 from partition_lab.engine.calls import Rows
-from partition_lab.engine.namespace import globals_read
+from partition_lab.engine.reach import globals_read
 
 SECRET = "<secret"
 """How the file name of code starts if students must never see it."""

@@ -12,7 +12,7 @@ import typer
 
 from partition_grader.errors import UserError
 
-_MODULES = ("study", "demo", "course", "submissions", "lms", "mark", "report", "author")
+_MODULES = ("study", "demo", "course", "submissions", "lms", "mark", "report", "explain", "author")
 
 
 def build_app() -> typer.Typer:

@@ -3,23 +3,22 @@
 import contextlib
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from partition_grader.clutter import is_clutter
 from partition_grader.errors import UserError
-from partition_grader.grading.program import binds
 from partition_grader.grading.scheme import Scheme
 from partition_grader.notebooks.identity import which_lesson
 from partition_grader.notebooks.metadata import Notebook
+from partition_grader.notebooks.program import binds
 from partition_grader.notebooks.reading import MAX_BYTES, NOTEBOOK_ENDINGS, code_cells, read_plainly
-from partition_grader.worker.scratch import NOT_SIDE_FILES
 
 MAX_FILES = 2_000
 MAX_NOTEBOOKS = 20
-_NOT_WORK = {*NOT_SIDE_FILES, "feedback"}
+_NOT_WORK = ("partition_lab", "feedback")
 
 
 @dataclass(frozen=True)
@@ -90,6 +89,16 @@ def fingerprint(folder: Path, scheme: Scheme | None) -> str:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         except OSError:
             digest.update(b"unreadable")
+    return digest.hexdigest()
+
+
+def modules(folder: Path, names: Collection[str]) -> str:
+    """A digest of the Python files under these names in a folder."""
+    digest = hashlib.sha256()
+    for path in islice(_files(folder), MAX_FILES):
+        if path.suffix == ".py" and path.relative_to(folder).parts[0].removesuffix(".py") in names:
+            with contextlib.suppress(OSError), path.open("rb") as file:
+                digest.update(file.read(MAX_BYTES))
     return digest.hexdigest()
 
 

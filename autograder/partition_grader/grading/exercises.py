@@ -1,87 +1,128 @@
-"""Grade a submission's coding exercises, and say what went wrong without showing a graded case."""
+"""Grade a submission's coding exercises, and say what went wrong without showing a graded case.
+
+A worker can repeat whatever it has been given. So all that a student is shown of their code's
+output comes from a worker that has seen neither a graded case nor a solution.
+"""
 
 import re
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
+from partition_grader.errors import UserError
+from partition_grader.grading.attempts import Attempt, best_attempts
 from partition_grader.grading.results import Item, Result
 from partition_grader.grading.scheme import Scheme, Task
-from partition_lab.engine.calls import Answers, Definition
-from partition_lab.engine.cases import Suite
-from partition_lab.engine.feedback import render
-from partition_lab.engine.judge import Cause, Verdict, blame, judge
-from partition_lab.engine.trials import Trial, is_fatal, smallest_failure
+from partition_grader.worker import END, Session
+from partition_lab.engine.calls import Fault
+from partition_lab.engine.feedback import example_text, render
+from partition_lab.engine.hints import Cause
+from partition_lab.engine.judge import Verdict, judge
+from partition_lab.engine.optional import optional
+from partition_lab.engine.trials import FATAL, Trial, is_fatal, smallest_failure
 
 _LACKING = Cause("missing package", "It needs a package that is not installed here.")
+_MEASURED = re.compile(r"(?<=always )-?\d\S*")  # as in "always 1.37 times the right value"
 
 
-class Described:
-    """Answers whose definitions were all read at the start."""
+@dataclass(frozen=True)
+class Shown:
+    """What may be shown of an answer."""
 
-    def __init__(self, answers: Answers, names: Sequence[str]) -> None:
-        self._definitions = {name: answers.describe(name) for name in names}
-        self.call, self.reply = answers.call, answers.reply
-
-    def describe(self, name: str) -> Definition:
-        return self._definitions[name]
+    spans: Sequence[Sequence[int]]  # its code, as `Session.sources` gives it
+    fault: Fault | None
+    example: Trial | None = None
 
 
-def judge_all(scheme: Scheme, answers: Answers) -> dict[str, Verdict]:
-    suites = [task.graded for task in scheme.tasks if isinstance(task.graded, Suite)]
-    verdicts = {suite.name: judge(suite, answers) for suite in suites}
+def judge_all(scheme: Scheme, session: Session) -> dict[str, tuple[Verdict, Shown]]:
+    """The session must be at the end of the notebook, and have seen no call."""
+    names = scheme.exercises
+    sources = session.sources(names, names)
+    shown = {n: Shown(s, session.describe(n).fault) for n, s in zip(names, sources, strict=True)}
+    attempts = best_attempts(
+        session, names, lambda name: judge(scheme.suites[name], session), scheme.solutions
+    )
+    faults = [attempt.verdict.fault for attempt in attempts.values()]
+    if faults and all(fault and fault.kind in FATAL for fault in faults):
+        first = shown[names[0]].fault
+        raise UserError(f"No answer could be defined. {first.message if first else ''}".strip())
 
-    def blamed(verdict: Verdict) -> Verdict:
-        calls = [name for name in verdict.calls if name in verdicts]  # one may have been dropped
-        return blame(replace(verdict, calls=calls), verdicts.__getitem__)
+    again = [name for name, a in attempts.items() if a.moment != END or _needs_example(a.verdict)]
+    if again:
+        session.restart()
+    for name in sorted(again, key=lambda name: attempts[name].moment):
+        shown[name] = optional(partial(_show, scheme, session, attempts[name]), shown[name])
+    return {name: (attempts[name].verdict, shown[name]) for name in names}
 
-    return {name: blamed(verdict) for name, verdict in verdicts.items()}
+
+def _needs_example(verdict: Verdict) -> bool:
+    """A hang is not waited for twice."""
+    return bool(verdict.example and not is_fatal(verdict.example.outcome))
 
 
-def find_examples(
-    scheme: Scheme,
-    verdicts: dict[str, Verdict],
-    fresh: Callable[[], AbstractContextManager[Answers]],
-) -> dict[str, Trial | None]:
-    """The smallest practice case that each wrong answer fails. A hang is not waited for twice."""
-    wrong = [
-        name
-        for name, verdict in verdicts.items()
-        if verdict.example and not is_fatal(verdict.example.outcome) and not verdict.missing_package
-    ]
-    if not wrong:
-        return {}
-    with fresh() as answers:
-        return {name: smallest_failure(scheme.practice(name), answers) for name in wrong}
+def _show(scheme: Scheme, session: Session, attempt: Attempt) -> Shown:
+    name = attempt.verdict.name
+    session.visit(attempt.moment)
+    shown = Shown(session.sources([name], scheme.exercises)[0], session.describe(name).fault)
+    if not _needs_example(attempt.verdict):
+        return shown
+    return replace(shown, example=smallest_failure(scheme.practice(name), session))
 
 
 def item(
-    task: Task, verdict: Verdict, example: Trial | None, cells: Sequence[str], result: Result
+    task: Task, verdict: Verdict, shown: Shown, cells: Sequence[str], result: Result, reveal: bool
 ) -> Item:
-    """The item for a verdict. If it needs attention, `result` is told why."""
+    """If it needs attention, `result` is told why. With `reveal`, it shows the graded case."""
     score = task.share(verdict.score, verdict.max_score)
-    shown = replace(verdict, score=score, max_score=task.points, example=example)
+    verdict = replace(verdict, score=score, max_score=task.points)
+    if not reveal:
+        verdict = _for_student(verdict, shown, cells)
     found = Item(task.name, "exercise", verdict.status, score, task.points, task.cell)
-    package = verdict.missing_package
-    if package and task.points:
+    if (verdict.missing_package or verdict.unfinished) and task.points:
         found.status = "attention"
-        result.held.append(task.cell)
-        result.missing.append(package)
-        result.attention.append(f"{task.name} needs the package {package}, which is not installed.")
-        shown = replace(shown, note="This score is not final: your instructor will look at it.")
-    # The name was sent during a graded call, so it is shown only if the notebook spells it out.
-    if package and not _is_imported(package, cells):
-        shown = replace(shown, cause=_LACKING)
-    tier = "graded tests; the example is a practice case" if example else "graded tests"
+        result.hold_for(task.cell, _doubt(verdict, result))
+        note = "This score is not final: your instructor will look at it."
+        verdict = replace(verdict, note=f"{verdict.unfinished} {note}".strip())
+        verdict = replace(verdict, cause=None) if verdict.unfinished else verdict
+    tier = "graded tests"
+    if verdict.example and not reveal:
+        tier += "; the example is a practice case"
     return replace(
         found,
         aspects=verdict.aspects,
-        cause=shown.cause.name if shown.cause else None,
-        hint=shown.hint,
-        feedback=render(shown, tier),
+        cause=verdict.cause.name if verdict.cause else None,
+        hint=verdict.hint,
+        feedback=render(verdict, tier),
+        given=list(verdict.given),
+        note=verdict.note,
+        example=example_text(verdict),
     )
 
 
-def _is_imported(module: str, cells: Sequence[str]) -> bool:
+def _doubt(verdict: Verdict, result: Result) -> str:
+    if verdict.unfinished:
+        return f"{verdict.name} could not be judged in full. {verdict.unfinished}"
+    if verdict.missing_package == _LACKING.name:
+        return f"{verdict.name} needs a package that is not installed. `explain` names it."
+    result.missing.append(verdict.missing_package)
+    return f"{verdict.name} needs the package {verdict.missing_package}, which is not installed."
+
+
+def _for_student(verdict: Verdict, shown: Shown, cells: Sequence[str]) -> Verdict:
+    """Without any text that a worker chose after it had seen a graded case or a solution."""
+    verdict = replace(verdict, example=shown.example, fault=verdict.fault and shown.fault)
+    if package := verdict.missing_package:
+        faults = shown.fault, shown.example and shown.example.outcome.fault
+        if not any(f and f.origin == package for f in faults) and not _imports(package, cells):
+            verdict = replace(verdict, missing_package=_LACKING.name, cause=_LACKING)
+    if verdict.given and verdict.cause:
+        hint = _MEASURED.sub("a constant", verdict.cause.hint)
+        verdict = replace(verdict, cause=Cause(verdict.cause.name, hint))
+    if verdict.given and verdict.example:
+        verdict = replace(verdict, note=f"{verdict.note} The example uses only your own code.")
+    return verdict
+
+
+def _imports(module: str, cells: Sequence[str]) -> bool:
     pattern = re.compile(rf"\b(?:import|from) +{re.escape(module)}\b")
     return any(pattern.search(cell) for cell in cells)

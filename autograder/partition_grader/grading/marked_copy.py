@@ -10,11 +10,11 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from partition_grader.grading.program import answer_names, binds
 from partition_grader.grading.results import Item, Result
 from partition_grader.grading.scheme import Scheme
 from partition_grader.grading.written import is_written, written_text
 from partition_grader.notebooks.metadata import Cell, Notebook, grade_id, nbgrader_metadata
+from partition_grader.notebooks.program import binds
 from partition_grader.notebooks.quiz_cells import WRITTEN_STUB, written_label
 
 MAX_SOURCE = 50_000
@@ -32,7 +32,11 @@ _SOLUTION_MARK = re.compile(r"^[ \t]*### (?:BEGIN|END) SOLUTION$\n?", re.M)
 def marked_copy(notebook: Notebook | None, scheme: Scheme, result: Result) -> str:
     notebook = notebook or {"cells": []}
     theirs = [cell for cell in notebook["cells"] if not _is_demo(cell)]
-    code = _code_answers(theirs, scheme)
+    code = _code_answers(theirs, scheme) | {
+        item.name: notebook["cells"][item.place]["source"]
+        for item in result.items
+        if item.place is not None
+    }
     written = {t.cell: written_text(notebook, scheme, t) for t in scheme.tasks if is_written(t)}
     added = _added(theirs, scheme, code, written)
     items = {item.cell: item for item in result.items}
@@ -64,11 +68,11 @@ def _notices(result: Result) -> list[dict[str, Any]]:
 
 
 def _code_answers(cells: list[Cell], scheme: Scheme) -> dict[str, str]:
-    """For each answer cell, the text that counts: the last to bind its name."""
+    """A guess for each answer cell, which stands where no code of the student's was judged."""
     changed = [c for c in reversed(cells) if c["source"].strip() not in scheme.texts]
     changed.sort(key=lambda cell: cell["cell_type"] != "code")
     found = {}
-    for slot, name in answer_names(scheme).items():
+    for slot, name in scheme.answer_names.items():
         matches = [c for c in changed if binds(c["source"], name)]
         matches += [c for c in changed if slot in (c.get("id"), grade_id(c))]
         if matches:

@@ -23,6 +23,10 @@ class Mark:
         return f"{MARKS[self.status]} `{key.form.name}`   {score}\n\n{self.why}".strip()
 
 
+UNREADABLE = Mark("failed", "This answer could not be read.", "unreadable answer")
+_TWO_WAYS = Mark("failed", "This is not one right answer, however it is read.", "unclear answer")
+
+
 def mark(key: Key, reply: Reply, variant: int = 0) -> Mark:
     """Mark a numeric or choice answer. Raises Unclear if it cannot be read."""
     if is_blank(reply):
@@ -48,7 +52,7 @@ def mark_finally(key: Key, reply: Reply, variant: int = 0) -> Mark:
         return mark(key, reply, variant)
     except Unclear as unclear:
         marks = (_mark_number(key, reading, variant) for reading in unclear.readings)
-        unreadable = Mark("failed", "This answer could not be read.", "unreadable answer")
+        unreadable = _TWO_WAYS if unclear.is_understood else UNREADABLE
         return next((m for m in marks if m.status == "passed"), unreadable)
 
 

@@ -31,6 +31,7 @@ class Item:
     note: str = ""  # plain text that is neither hint nor example, such as why it is held
     example: str = ""  # preformatted text: a practice case that fails, or why a cell did not run
     asked: str = ""  # Markdown: the question with this student's numbers, if it has such
+    variant: int | None = None  # which set of numbers that is
     reply: str = ""  # a quiz answer as it was read, or as typed if it was not; or a written one
     why: str = ""  # Markdown: why a quiz answer is right or wrong
 
@@ -54,6 +55,10 @@ class Result:
         """Whether it lost points under older rules, so that a regrade may give it more."""
         lost = (i for i in self.items if i.status != "manual" and i.score < i.max_score)
         return self.rules < RULES and any(lost)
+
+    def hold_for(self, cell: str, reason: str) -> None:
+        self.held += [cell] * (cell not in self.held)
+        self.attention += [reason] * (reason not in self.attention)
 
     @property
     def hold(self) -> bool:

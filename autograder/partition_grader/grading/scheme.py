@@ -9,7 +9,7 @@ files/                 the instructor's data files, if any lie beside the notebo
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -19,12 +19,14 @@ from partition_grader.notebooks.metadata import (
     Cell,
     Notebook,
     grade_id,
+    nbgrader_metadata,
     points,
     task_name,
 )
 from partition_grader.questions import Key
 from partition_lab.engine import store
 from partition_lab.engine.cases import Suite
+from partition_lab.engine.forms import ID_NAME
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,22 @@ class Scheme:
     @cached_property
     def names(self) -> list[str]:
         return [task.name for task in self.tasks]
+
+    @cached_property
+    def suites(self) -> dict[str, Suite]:
+        """Each knows the other exercises of this lesson, whichever one it was drawn for."""
+        return {
+            task.name: replace(task.graded, siblings=[n for n in self.exercises if n != task.name])
+            for task in self.tasks
+            if isinstance(task.graded, Suite)
+        }
+
+    @cached_property
+    def answer_names(self) -> dict[str, str]:
+        """For the grade_id of each code cell that students fill in, the name that it binds."""
+        code = (cell for cell in self.cells if cell["cell_type"] == "code")
+        ids = (grade_id(cell) for cell in code if nbgrader_metadata(cell).get("solution"))
+        return {name: ID_NAME if name == "student_id" else name for name in ids}
 
     def practice(self, name: str) -> Suite:
         if name not in self._practice:

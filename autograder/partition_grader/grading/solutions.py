@@ -1,6 +1,7 @@
 """The instructor's solutions in a marking scheme, for follow-through credit."""
 
 import json
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from partition_grader.files import write_text
@@ -10,6 +11,15 @@ from partition_grader.notebooks.metadata import grade_id, nbgrader_metadata
 from partition_grader.notebooks.reading import read_plainly
 
 FORMAT = 1
+
+Solutions = Sequence[tuple[str, str]]
+"""Code cells in order, each after the name of its exercise, or "" if students are given it."""
+
+
+def cells_for(solutions: Solutions, names: Collection[str]) -> list[str]:
+    """The cells that it takes to define these exercises, and no later solution."""
+    ends = (at + 1 for at, (name, _) in enumerate(solutions) if name in names)
+    return [source for _, source in solutions[: max(ends, default=0)]]
 
 
 def save_solutions(scheme: Scheme, source: Path) -> None:

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from urllib.parse import unquote
 
-from partition_grader.grading.program import answer_names, binds
 from partition_grader.grading.results import Item, Result, digest
 from partition_grader.grading.scheme import Scheme, Task
 from partition_grader.notebooks.metadata import Notebook, grade_id, nbgrader_metadata
+from partition_grader.notebooks.program import binds
 from partition_grader.notebooks.quiz_cells import written_answer
 from partition_grader.questions import Key
 
 MAX_TEXT = 50_000
 _LEAST_WORDS = 6  # fewer make a heading or a name
 _GENERATED_ID = re.compile(r"[0-9a-f]{12}")  # of a lesson's prose, in any release
-_PICTURE = re.compile(r"""[("'](?:attachment:|data:image/)""")
 
 
 def is_written(task: Task) -> bool:
@@ -49,20 +49,24 @@ def _written_nearby(notebook: Notebook, scheme: Scheme, marks: tuple[str, str]) 
     return "\n".join(line for line in lines if line.strip() and line.strip() not in scheme.lines)
 
 
-def written_item(task: Task, text: str) -> Item:
+def written_item(notebook: Notebook, scheme: Scheme, task: Task) -> Item:
+    text = written_text(notebook, scheme, task)
     item = Item(task.name, "question", "unanswered", 0.0, task.points, task.cell)
     if not text and task.graded:
         return replace(item, feedback="No answer was given.")
     told = "Your instructor marks this."
-    return replace(item, status="manual", feedback=told, digest=digest(text), reply=text[:MAX_TEXT])
+    # A pasted picture keeps its name when another takes its place.
+    attached = (pair for c in notebook["cells"] for pair in c.get("attachments", {}).items())
+    links = unquote(text)
+    pictures = "".join(str(data) for name, data in attached if f"attachment:{name}" in links)
+    found = replace(item, status="manual", feedback=told, reply=text[:MAX_TEXT])
+    return replace(found, digest=digest(text + pictures))
 
 
 def note_doubts(notebook: Notebook, scheme: Scheme, result: Result) -> None:
-    """Tell the instructor of answers that formgrader cannot show, or that may stand elsewhere."""
+    """Tell the instructor of answers that may stand elsewhere."""
     tasks = [task for task in scheme.tasks if is_written(task) and task.points]
     texts = {task.cell: written_text(notebook, scheme, task) for task in tasks}
-    for cell in (cell for cell, text in texts.items() if _PICTURE.search(text)):
-        result.attention.append(f"{cell} holds a picture. Open the submitted notebook to see it.")
     blank = [i.cell for i in result.items if i.cell in texts and i.status == "unanswered"]
     if blank and _has_other_prose(notebook, scheme, texts.values()):
         reason = f"Nothing stands under {', '.join(blank)}, but text was added elsewhere."
@@ -74,13 +78,11 @@ def hold(result: Result, cells: Collection[str], reason: str) -> None:
     for item in result.items:
         if item.cell in cells:
             item.status, item.feedback = "attention", reason
-            result.held.append(item.cell)
-    if cells:
-        result.attention.append(reason)
+            result.hold_for(item.cell, reason)
 
 
 def _has_other_prose(notebook: Notebook, scheme: Scheme, answers: Collection[str]) -> bool:
-    names = answer_names(scheme).values()
+    names = scheme.answer_names.values()
     for cell in notebook["cells"]:
         source = cell["source"]
         if cell["cell_type"] == "code" or _GENERATED_ID.fullmatch(cell.get("id", "")):

@@ -16,7 +16,7 @@ def which_lesson(notebook: Notebook, lessons: Mapping[str, Collection[str]]) -> 
     Lessons may share exercises, so the one that fits best wins. Of equals, the first does.
     """
     text = _text(notebook)
-    claim, checked = _claim(notebook, text), set(_CHECKED.findall(text))
+    claim, checked = _claim(notebook, text), checked_names(notebook)
     present = checked | {function or variable for function, variable in _DEFINED.findall(text)}
     items = checked | (present & {name for names in lessons.values() for name in names})
 
@@ -35,8 +35,11 @@ def which_lesson(notebook: Notebook, lessons: Mapping[str, Collection[str]]) -> 
 
 def is_handout(notebook: Notebook) -> bool:
     """Whether it began as some lesson, and is not a file of loose answers."""
-    text = _text(notebook)
-    return bool(_claim(notebook, text) or _CHECKED.search(text))
+    return bool(_claim(notebook, _text(notebook)) or checked_names(notebook))
+
+
+def checked_names(notebook: Notebook) -> set[str]:
+    return set(_CHECKED.findall(_text(notebook)))
 
 
 def _text(notebook: Notebook) -> str:

@@ -24,6 +24,8 @@ _ID = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 # Where VS Code, Spyder, Jupytext and nbconvert start a cell, unless a block goes on below.
 _CELL_MARK = re.compile(r"^# ?(?:%%(?: .*)?|In\[[ \d]*\]:)[ \t]*\n(?!\n*[ \t]+\S)", re.MULTILINE)
 _AUTHORED_DEMO = re.compile(r'^# %% demo="(.*)"$', re.MULTILINE)  # as a lesson's source has it
+# Colab's "Download .py" comments out the whole of a cell that starts with a cell magic.
+_COLAB_CELL = re.compile(r"^# Commented out IPython magic .*\n(# %%.*\n?(?:#.*\n?)*)", re.MULTILINE)
 _COMMENTED_DEMO = re.compile(r"\A\s*# (?=%%demo\b)")
 
 
@@ -67,8 +69,13 @@ def _script_cells(path: Path) -> list[str]:
         text = importlib.util.decode_source(_bytes(path))
     except (SyntaxError, UnicodeError):
         raise UserError(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
+    text = _COLAB_CELL.sub(lambda m: f"# %%\n{_uncommented(m[1])}\n# %%\n", text)
     text = _AUTHORED_DEMO.sub(r"# %%\n%%demo \1", text)
     return [_COMMENTED_DEMO.sub("", cell) for cell in _CELL_MARK.split(text) if cell.strip()]
+
+
+def _uncommented(lines: str) -> str:
+    return re.sub(r"^# ?", "", lines, flags=re.MULTILINE)
 
 
 def _json(path: Path) -> Any:

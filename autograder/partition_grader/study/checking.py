@@ -1,16 +1,18 @@
 """Run the full tier on a learner's files, from outside a notebook."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from itertools import groupby
 
 from partition_grader.errors import UserError
-from partition_grader.lessons.catalog import lesson_of
-from partition_grader.lessons.worked import worked_program
+from partition_grader.grading.attempts import best_attempts
+from partition_grader.lessons.catalog import Lesson, lesson_of
+from partition_grader.lessons.worked import worked_cells, worked_program
 from partition_grader.study.targets import Target
-from partition_grader.worker import Launcher
+from partition_grader.worker import Launcher, Session
 from partition_lab.engine.calls import Answers
-from partition_lab.engine.judge import Verdict, blame
+from partition_lab.engine.judge import Verdict
 from partition_lab.tiers import SETTINGS
 
 
@@ -31,10 +33,15 @@ def check_work(
     with Launcher(confined=False) as launcher:
         for work in works:
             say(work.path.name)
-            with launcher.open(work.cells, work.path.parent, _worked(work)) as answers:
-                names = [only] if only else _answered(work, answers)
-                verdicts = _verdicts(names, answers, seed, say)
-                yield Checked(work, verdicts, None if only else _quiz(work, answers))
+            with launcher.open(work.code.cells, work.path.parent, _worked(work)) as session:
+                quiz = None if only else _quiz(work, session)
+                names = [only] if only else _answered(work, session)
+                verdicts = [
+                    verdict
+                    for lesson, wanted in groupby(names, lesson_of)
+                    for verdict in _verdicts(lesson, list(wanted), session, seed, say)
+                ]
+                yield Checked(work, verdicts, quiz)
 
 
 def _worked(work: Target) -> dict[str, str]:
@@ -44,27 +51,42 @@ def _worked(work: Target) -> dict[str, str]:
     return dict.fromkeys(work.lesson.exercises, worked_program(work.lesson))
 
 
-def _answered(work: Target, answers: Answers) -> list[str]:
+def _answered(work: Target, session: Session) -> list[str]:
+    """Of loose answers, those that it defines. A library's function of the same name is none."""
+    names = work.exercises
     if work.lesson:
-        return work.exercises
-    described = {name: answers.describe(name) for name in work.exercises}
-    return [name for name, found in described.items() if found.state != "missing" or found.fault]
+        return names
+    text = "\n".join(work.code.cells)
+
+    def is_answer(name: str, spans: Sequence[Sequence[int]]) -> bool:
+        imported = re.match(r"from +(\w+)", work.code.quote(spans[:1]))
+        if not imported or re.search(rf"\bdef +{name}\b", text):
+            return bool(spans) or session.describe(name).state != "missing"
+        module = work.path.with_name(imported[1])
+        return module.is_dir() or module.with_suffix(".py").exists()
+
+    found = zip(names, session.sources(names, names), strict=True)
+    return [name for name, spans in found if is_answer(name, spans)]
 
 
 def _verdicts(
-    names: Sequence[str], answers: Answers, seed: int | None, say: Callable[[str], None]
+    lesson: Lesson,
+    names: Sequence[str],
+    session: Session,
+    seed: int | None,
+    say: Callable[[str], None],
 ) -> list[Verdict]:
     from partition_grader.cases.full_tier import judge_fully
 
-    @cache
-    def verdict_of(name: str) -> Verdict:
+    def judge(name: str) -> Verdict:
         def progress(done: int, total: int) -> None:
             say(f"{name}: case {done + 1} of {total}")
 
-        lesson = lesson_of(name)
-        return judge_fully(lesson.exercise(name), answers, seed, lesson.exercises, progress)
+        return judge_fully(lesson.exercise(name), session, seed, lesson.exercises, progress)
 
-    return [blame(verdict_of(name), verdict_of) for name in names]
+    solutions = list(worked_cells(lesson).items())
+    attempts = best_attempts(session, lesson.exercises, judge, solutions, names)
+    return [attempt.verdict for attempt in attempts.values()]
 
 
 def _quiz(work: Target, answers: Answers) -> tuple[int, int] | None:

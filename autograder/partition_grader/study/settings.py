@@ -12,7 +12,7 @@ TIER = "partition_grader.study.tier:SelfStudy"
 
 
 def write_settings(path: Path, sets: dict[str, int]) -> None:
-    """`sets` holds the set of numbers that the learner is on, for each question."""
+    """`sets` has the set of numbers that each question is on, and under NAME/CELL each draw."""
     write_text(path, json.dumps({"format": FORMAT, "tier": TIER, "sets": sets}))
 
 

@@ -1,22 +1,25 @@
 """Find the files that `partition-lab check` should run, and the lesson that each one is."""
 
+import contextlib
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from partition_grader.clutter import is_clutter
 from partition_grader.errors import UserError
+from partition_grader.grading.choosing import read_work
 from partition_grader.lessons.catalog import Lesson, lessons
-from partition_grader.notebooks.reading import code_cells
+from partition_grader.notebooks.identity import checked_names, is_handout, which_lesson
+from partition_grader.notebooks.program import Program, program
 
-_SKIPPED = ("partition_lab", "backups", "__pycache__", "site-packages", "node_modules")
+_OURS = ("partition_lab", "backups")
 
 
 @dataclass(frozen=True)
 class Target:
     path: Path
-    cells: Sequence[str]
+    code: Program
     lesson: Lesson | None  # None for a file of loose answers
 
     @property
@@ -24,7 +27,7 @@ class Target:
         """The lesson's exercises, or else those that the file so much as mentions."""
         if self.lesson:
             return self.lesson.exercises
-        words = set(re.findall(r"\w+", "\n".join(self.cells)))
+        words = set(re.findall(r"\w+", "\n".join(self.code.cells)))
         return [name for lesson in lessons() for name in lesson.exercises if name in words]
 
 
@@ -42,9 +45,14 @@ def find_targets(paths: Sequence[Path]) -> list[Target]:
 
 def _in_folder(folder: Path) -> Iterator[Target]:
     """The work in a folder or, if it holds none itself, in the folders below it."""
-    entries = sorted(p for p in folder.iterdir() if p.name[0] != "." and p.name not in _SKIPPED)
-    files = (p for p in entries if p.suffix.lower() in (".ipynb", ".py") and p.is_file())
-    works = [work for work in map(_read, files) if work.exercises]
+    entries = sorted(p for p in folder.iterdir() if not is_clutter(p.name) and p.name not in _OURS)
+    works = []
+    for path in (p for p in entries if p.suffix.lower() in (".ipynb", ".py") and p.is_file()):
+        # A damaged lesson is worth stopping for. A stray file that cannot be read is not.
+        is_ours = path.stem in (lesson.name for lesson in lessons())
+        with contextlib.nullcontext() if is_ours else contextlib.suppress(UserError):
+            works.append(_read(path))
+    works = [work for work in works if work.exercises]
     yield from works
     for below in [] if works else entries:
         if below.is_dir() and not below.is_symlink():
@@ -52,11 +60,10 @@ def _in_folder(folder: Path) -> Iterator[Target]:
 
 
 def _read(path: Path) -> Target:
-    cells = code_cells(path)
-    text = "\n".join(cells)
-    # By its checks and its first cell, which outlast a new file name and stripped metadata.
-    named = set(re.findall(r"""^check\(["'](\w+)["']\)|glob\("(\w+)\*\.zip""", text, re.MULTILINE))
-    words = {word for pair in named for word in pair}
-    votes = Counter({x: len(words & {x.name, *x.exercises, *x.questions}) for x in lessons()})
-    (lesson, most), *rest = votes.most_common()
-    return Target(path, cells, lesson if most and not any(n for _, n in rest) else None)
+    notebook, known = read_work(path), {lesson.name: lesson for lesson in lessons()}
+    names = {name: lesson.exercises + lesson.questions for name, lesson in known.items()}
+    lesson = known.get(which_lesson(notebook, names) or "") if is_handout(notebook) else None
+    answers = [name for listed in names.values() for name in listed]
+    if lesson and checked_names(notebook).intersection(answers) - set(names[lesson.name]):
+        lesson = None  # it has exercises of several lessons, and all are to be checked
+    return Target(path, program(notebook, answers), lesson)

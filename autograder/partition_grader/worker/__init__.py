@@ -9,12 +9,14 @@ The modules here run in the grader. Those in `inside` run in the worker.
 
 from .hosts import WorkerError
 from .inside.confine import confinement_problem
+from .inside.wire import END
 from .launcher import Launcher
 from .limits import Limits
 from .route import ContainerRoute, Route
 from .session import Session
 
 __all__ = [
+    "END",
     "ContainerRoute",
     "Launcher",
     "Limits",

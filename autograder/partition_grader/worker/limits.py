@@ -11,7 +11,7 @@ MB = 2**20
 class Limits:
     call_seconds: float = CPU_SECONDS
     statement_seconds: float = CPU_SECONDS
-    session_seconds: float = 300.0
+    session_seconds: float = 300.0  # past it, each function still gets a tenth as much
     memory_bytes: int = 2048 * MB
     processes: int = 32
     threads: int = 256

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from partition_lab.engine.calls import Call, Definition, Fault, Outcome, part_names
+from partition_lab.engine.calls import UNFINISHED, Call, Definition, Fault, Outcome, part_names
 from partition_lab.engine.results import MAX_ENTRIES
 
 MAX_TEXT = 2_000
@@ -43,8 +43,16 @@ def is_fault(value: Any) -> bool:
         isinstance(value, Fault)
         and _are_texts([value.kind, value.message, value.origin])
         and value.kind in _KINDS
+        and value.origin != UNFINISHED  # only the grader may say so
         and _are_texts(value.lines)
     )
+
+
+def is_numbers(value: Any, depth: int) -> bool:
+    """Whole numbers, in lists that are nested this deep."""
+    if not depth:
+        return type(value) is int and value >= 0
+    return _is_list(value) and all(is_numbers(item, depth - 1) for item in value)
 
 
 def is_reply(value: Any) -> bool:

@@ -118,9 +118,8 @@ def _same(before: Any, after: Any) -> bool:
     if type(before) is not type(after):
         return False
     if isinstance(before, np.ndarray):
-        if before.size < 1000 and before.tobytes() == after.tobytes():  # the quick way
-            return bool(before.shape == after.shape)
-        return np.array_equal(before, after) or np.array_equal(before, after, equal_nan=True)
+        # By their bytes, which NaN does not confuse and no notebook can redefine.
+        return bool(before.shape == after.shape and before.tobytes() == after.tobytes())
     if isinstance(before, dict):
         return before.keys() == after.keys() and all(_same(before[k], after[k]) for k in before)
     if isinstance(before, list | tuple):

@@ -17,6 +17,8 @@ Reply: TypeAlias = "None | bool | float | str | Sequence[Reply]"
 
 CPU_SECONDS = 10.0
 """The limit on one call of an answer."""
+UNFINISHED = "<unfinished>"
+"""The origin of a fault that ended the judging before it could tell right from wrong."""
 
 
 @record

@@ -39,7 +39,7 @@ def render(verdict: Verdict, tier: str) -> str:
 def example_text(verdict: Verdict) -> str:
     """Why the answer is not defined, or else the case that it fails. Empty if there is neither."""
     if verdict.fault:
-        return "\n".join(_fault(verdict.fault))
+        return fault_text(verdict.fault)
     if trial := verdict.example:
         return optional(lambda: "\n".join(_example(trial, verdict.parameters)), "")
     return ""
@@ -53,15 +53,14 @@ def _indent(text: str) -> list[str]:
     return [f"  {line}".rstrip() for line in text.splitlines()]
 
 
-def _fault(fault: Fault) -> Iterator[str]:
-    yield fault.message
-    yield from (f"  in {line}" for line in fault.lines)
+def fault_text(fault: Fault) -> str:
+    return "\n".join([fault.message, *(f"  in {line}" for line in fault.lines)])
 
 
 def _example(trial: Trial, parameters: Sequence[str]) -> Iterator[str]:
     outcome, beside = trial.outcome, []
     if outcome.fault:
-        yield from _fault(outcome.fault)
+        yield fault_text(outcome.fault)
     for name, shape in trial.misshapen.items():
         yield f"{name} should have shape {tuple(trial.case.shapes[name])}. Yours has {shape}."
     if trial.missed:
@@ -110,8 +109,9 @@ def _miss(check: Check, reading: Array) -> tuple[str, int]:
 
 def _labelled(label: str, value: Array, digits: int = 6) -> str:
     formatter: Any = {"float_kind": lambda x: f"{x + 0.0:.{digits}g}"}
+    value = np.asarray(value)
     text = np.array2string(
-        np.asarray(value),
+        value,
         WIDTH - 4,
         separator=", ",
         prefix=label,

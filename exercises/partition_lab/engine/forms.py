@@ -13,6 +13,11 @@ from .codec import record
 
 ID_NAME = "STUDENT_ID"
 
+_PREAMBLE = re.compile(r"(?i)^\s*(?:the |my )?(?:answer|choice|option)s? *(?:is|are)?[\s:=]*")
+# Options as they are copied with their text: "C) After it, ...", "A, C: since ...", "**B.** Yes".
+_FIRST_LABEL = re.compile(r"(?i)[\s*(-]*([A-Z](?: *(?:,|&|and) *[A-Z]\b)*)\**(?:[).:]| [-–—(])")
+_LATER_LABEL = re.compile(r"(?:[\n;,.]|\band)[\s*(-]*([A-Z])[).:]\**\s+\S")
+
 
 @record
 @dataclass(frozen=True)
@@ -30,9 +35,9 @@ class Form:
 class Unclear(Exception):
     """An answer that cannot be read, or that can be read as each of `readings`."""
 
-    def __init__(self, message: str, readings: Sequence[float] = ()) -> None:
+    def __init__(self, message: str, readings: Sequence[float] = (), hedge: bool = False) -> None:
         super().__init__(message)
-        self.readings = readings
+        self.readings, self.is_understood = readings, hedge or bool(readings)
 
 
 def clean_id(reply: Reply) -> str:
@@ -47,18 +52,33 @@ def is_blank(reply: Reply) -> bool:
     return reply is None or reply == [] or (isinstance(reply, str) and reply.strip() in ("", "..."))
 
 
+def as_read(form: Form, reply: Reply) -> str:
+    is_number = form.kind == "number"
+    return f"{read_number(reply):.12g}" if is_number else ", ".join(read_letters(form, reply))
+
+
 def read_letters(form: Form, reply: Reply) -> str:
     """The chosen options, in order, as in "AC"."""
     items = reply if isinstance(reply, list) else [reply]
-    text = " ".join(item if isinstance(item, str) else "?" for item in items)
-    text = unicodedata.normalize("NFKC", text).upper()
-    chosen = set(re.sub(r"\bAND\b|\bOPTIONS?\b|[\s,;.&+/()\[\]{}'\"“”‘’]", "", text))
+    texts = (unicodedata.normalize("NFKC", x) if isinstance(x, str) else "?" for x in items)
+    chosen = {letter for text in texts for letter in _letters(_PREAMBLE.sub("", text), form)}
     if not chosen or not chosen <= set(form.letters):
         example = '"A"' if form.kind == "one" else '"A, B"'
         raise Unclear(f"Use the letters A to {form.letters[-1]}, in quotes, as in {example}.")
     if form.kind == "one" and len(chosen) > 1:
-        raise Unclear("Choose just one option.")
+        raise Unclear("Choose just one option.", hedge=True)
     return "".join(sorted(chosen))
+
+
+def _letters(text: str, form: Form) -> set[str]:
+    def bare(text: str) -> set[str]:
+        return set(re.sub(r"\bAND\b|\bOPTIONS?\b|[\s,;.&+/*()\[\]{}'\"“”‘’]", "", text.upper()))
+
+    first = _FIRST_LABEL.match(text)
+    if bare(text) <= set(form.letters) or not first:
+        return bare(text)
+    later = _LATER_LABEL.findall(text, first.end())
+    return bare(first[1]) | (set(later) & set(form.letters))
 
 
 def read_number(reply: Reply) -> float:
@@ -71,12 +91,20 @@ def read_number(reply: Reply) -> float:
             _comma_readings(reply),
         )
     try:
-        value = _evaluate(reply) if isinstance(reply, str) else reply
+        value = _evaluate(_last_side(reply)) if isinstance(reply, str) else reply
     except (ArithmeticError, ValueError):
         value = None
     if not isinstance(value, float) or not math.isfinite(value):
         raise Unclear('That is not a number. These forms work: 0.25, 1/4, 2.5e8 and "25%".')
     return value
+
+
+def _last_side(text: str) -> str:
+    """The number in "Z = 20" or "about 20.". Several equations are more than one answer."""
+    *before, side = re.split(r"[=≈]", _PREAMBLE.sub("", text))
+    if any(re.search(r"[;\n]|, |\b(?:and|or)\b", middle) for middle in before[1:]):
+        raise ValueError
+    return re.sub(r"(?i)^\s*(?:about|approx\w*\.?|roughly)\s|(?<=[\d%])\.\s*$", "", side)
 
 
 def _comma_readings(items: Sequence[Reply]) -> list[float]:

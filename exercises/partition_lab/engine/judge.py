@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from .calls import Answers, Fault
+from .calls import UNFINISHED, Answers, Fault
 from .cases import ARGUMENTS, FRESH, SHAPES, KnownMistake, Suite
 from .hints import Cause, Evidence, diagnose, listed
 from .optional import optional
+from .precision import COST, FLOAT32, PRECISION, is_float32, with_room_for_rounding
 from .trials import Progress, Trial, is_fatal, run_cases, varies
 
 SIDE_ASPECTS = (SHAPES, FRESH, ARGUMENTS)
+_WORKED = "The worked solution is in use. Write your own, and run its cell to have it checked."
 _UNUSED_RNG = (
     "You never draw from `rng`. That costs nothing here, but no seed can repeat your runs."
 )
@@ -29,7 +31,9 @@ class Verdict:
     note: str = ""  # what is known beside the example; it never holds a case's numbers
     fault: Fault | None = None  # why the function is not defined
     missing_package: str = ""
-    worked: bool = False  # `solution` has put the worked answer in its place
+    unfinished: str = ""  # why the judging was cut short, so that the score proves nothing
+    worked: bool = False  # other answers get the worked one, which `solution` has put in place
+    given: Sequence[str] = ()  # earlier exercises that were replaced by correct ones
     calls: Sequence[str] = ()  # other exercises that the answer relies on
 
     @property
@@ -45,10 +49,9 @@ def judge(
 ) -> Verdict:
     """Judge one answer. `mistakes` stands in for the suite's own, and is called only on failure."""
     definition = answers.describe(suite.name)
-    blank = Verdict(suite.name, "unanswered", 0.0, suite.max_score)
-    if definition.state == "worked":
-        note = "The worked solution is in use. Run your own cell again to have it checked."
-        return replace(blank, note=note, worked=True)
+    worked = definition.state == "worked"
+    calls = [name for name in definition.uses if name in suite.siblings]
+    blank = Verdict(suite.name, "unanswered", 0.0, suite.max_score, worked=worked)
     if definition.state == "missing":
         if definition.fault:
             return _broken(blank, definition.fault)
@@ -57,57 +60,73 @@ def judge(
     trials = list(run_cases(suite, answers, progress))
     faults = [trial.outcome.fault for trial in trials]
     if all(f and f.kind == "stub" and f.origin not in suite.siblings for f in faults):
-        return _broken(blank, definition.fault) if definition.fault else blank
+        if definition.fault:
+            return _broken(blank, definition.fault)
+        return replace(blank, note=_WORKED if worked else "")
 
     aspects = _aspects(suite, answers, trials)
-    verdict = Verdict(suite.name, "passed", _score(suite, aspects), suite.max_score, aspects)
+    verdict = replace(blank, status="passed", score=_score(suite, aspects), aspects=aspects)
     if all(aspects.values()):
         ignores_rng = suite.replay and not any(trial.outcome.used_rng for trial in trials)
         return replace(verdict, note=_UNUSED_RNG if ignores_rng else "")
+    verdict, trials = _allowing_for_rounding(suite, verdict, trials)
+    verdict = replace(verdict, status="failed", calls=calls)
     if definition.fault:  # what was judged is an earlier draft, whose faults no longer matter
         return _broken(verdict, definition.fault)
-    failed = [credit for credit in suite.credits if not aspects[credit.name]]
+    lost = {name for name, right in verdict.aspects.items() if not right}
+    failed = [c for c in suite.credits if c.name in lost or any(t.fails(c) for t in trials)]
     evidence = Evidence(suite, trials, failed, answers)
+    known = mistakes or (lambda: suite.mistakes)
     return replace(
         verdict,
-        status="failed",
-        cause=optional(lambda: diagnose(evidence, mistakes or (lambda: suite.mistakes)), None),
+        cause=verdict.cause or optional(lambda: diagnose(evidence, known), None),
         example=optional(lambda: evidence.smallest, None),
         parameters=suite.parameters,
         note=optional(lambda: _right_parts(trials), ""),
         missing_package=next((f.origin for f in faults if f and f.kind == "import"), ""),
-        calls=[name for name in definition.uses if name in suite.siblings],
+        unfinished=_unfinished(faults[-1]),
     )
 
 
-def blame(verdict: Verdict, verdict_of: Callable[[str], Verdict]) -> Verdict:
-    """Point a failed answer at the earlier exercises that it calls and that fail themselves."""
-    earlier = [verdict_of(name) for name in verdict.calls]
-    culprits = [v for v in earlier if v.status != "passed" and not v.worked]
-    if not culprits:
-        return verdict
-    first = culprits[-1]  # the deepest in the chain of calls
-    state = "is not answered yet" if first.status == "unanswered" else "fails its own check"
-    hint = f"This answer calls `{first.name}`, which {state}. Does it pass once that one does?"
-    # While a function that it calls is wrong everywhere, its own symptoms prove nothing.
-    if verdict.cause and first.score > 0 and verdict.cause.name != getattr(first.cause, "name", ""):
-        return replace(verdict, cause=Cause(verdict.cause.name, f"{verdict.cause.hint} {hint}"))
-    return replace(verdict, cause=Cause(f"calls {first.name}", hint))
+def _allowing_for_rounding(
+    suite: Suite, verdict: Verdict, trials: list[Trial]
+) -> tuple[Verdict, list[Trial]]:
+    """The verdict at float32's precision if that is better, and the trials that explain it."""
+    rough = with_room_for_rounding(trials, suite.credits)
+    if not rough:
+        return verdict, trials
+    aspects = verdict.aspects | _by_cases(suite, rough)
+    score = round(_score(suite, aspects) - COST * suite.max_score, 6)
+    if score > verdict.score:
+        verdict = replace(verdict, score=score, aspects=aspects | {PRECISION: False})
+    if all(aspects.values()):
+        return replace(verdict, cause=FLOAT32 if is_float32(trials) else None), trials
+    return verdict, rough if PRECISION in verdict.aspects else trials
+
+
+def _unfinished(fault: Fault | None) -> str:
+    return fault.message if fault and fault.origin == UNFINISHED else ""
 
 
 def _broken(verdict: Verdict, fault: Fault) -> Verdict:
     package = fault.origin if fault.kind == "import" else ""
     hint = f"The cell that defines `{verdict.name}` did not run. What does the error point at?"
     cause = Cause("cell did not run", hint)
-    return replace(verdict, status="failed", fault=fault, cause=cause, missing_package=package)
+    verdict = replace(verdict, status="failed", fault=fault, cause=cause)
+    return replace(verdict, missing_package=package, unfinished=_unfinished(fault))
+
+
+def _by_cases(suite: Suite, trials: list[Trial]) -> dict[str, bool]:
+    unreached = {name for case in suite.cases[len(trials) :] for name in case.aspects}
+    return {
+        credit.name: credit.name not in unreached and not any(t.fails(credit) for t in trials)
+        for credit in suite.credits
+        if credit.name not in SIDE_ASPECTS
+    }
 
 
 def _aspects(suite: Suite, answers: Answers, trials: list[Trial]) -> dict[str, bool]:
-    unreached = {name for case in suite.cases[len(trials) :] for name in case.aspects}
-    aspects = {
-        credit.name: credit.name not in unreached and not any(t.fails(credit) for t in trials)
-        for credit in suite.credits
-    }
+    aspects = {credit.name: True for credit in suite.credits} | _by_cases(suite, trials)
     outcomes = [trial.outcome for trial in trials]
     aspects[SHAPES] = any(o.parts for o in outcomes) and not any(t.misshapen for t in trials)
     aspects[ARGUMENTS] = not any(outcome.changed for outcome in outcomes)

@@ -1,30 +1,36 @@
 """Call the answers in a live namespace, and report what happened as plain data."""
 
 import contextlib
-import dis
-import inspect
 import io
 import linecache
 import signal
+import sys
 import threading
+import time
 import traceback
 import tracemalloc
 import warnings
 from collections.abc import Iterator
-from numbers import Number
-from types import CodeType
+from types import FrameType
 from typing import Any, Literal
 
 import numpy as np
 
 from .arguments import Arguments
 from .calls import CPU_SECONDS, Call, Definition, Fault, Outcome, Reply
+from .loops import is_endless
+from .memory import peak_of
+from .optional import optional
+from .reach import reached
 from .repeats import stack
 from .results import FormError, unpack
 
-WORKED = "_is_worked_solution"
-"""The attribute that marks a function as put in place by `solution`."""
+WORKED = "_hidden_by_worked_solution"
+"""On a function that `solution` has put in place: the learner's own, or None."""
 MAX_TEXT = 400
+MAX_REPLY = 2_000
+LOOP_SECONDS = 1.0
+"""From then on, a loop that cannot end is stopped."""
 
 
 class TimeUp(BaseException):
@@ -38,11 +44,17 @@ def cpu_limit(seconds: float) -> Iterator[None]:
         yield
         return
 
-    def ring(*_: object) -> None:
-        raise TimeUp(f"Stopped after {seconds:g} seconds of CPU time.")
+    caller, deadline = sys._getframe(2), time.process_time() + seconds
+
+    def ring(_: int, frame: FrameType | None) -> None:
+        if time.process_time() >= deadline:
+            raise TimeUp(f"Stopped after {seconds:g} seconds of CPU time.")
+        # Reading the source takes memory, which a trace would put down to the answer.
+        if not tracemalloc.is_tracing() and optional(lambda: is_endless(frame, caller), False):
+            raise TimeUp("Stopped in a `while` loop that has no way to end.")
 
     before = signal.signal(signal.SIGPROF, ring)
-    signal.setitimer(signal.ITIMER_PROF, seconds, 0.25)
+    signal.setitimer(signal.ITIMER_PROF, min(seconds, LOOP_SECONDS), max(seconds / 40, 0.02))
     try:
         yield
     finally:
@@ -67,19 +79,10 @@ class Namespace:
         self.seconds = seconds
 
     def describe(self, name: str) -> Definition:
-        function = self.names.get(name)
-        if function is None:
+        if self.names.get(name) is None:
             return Definition("missing")
-        if getattr(function, WORKED, False) is True:
-            return Definition("worked")
-        reached = [name]
-        for user in reached:  # grows as it goes
-            code = getattr(inspect.unwrap(self.names[user]), "__code__", None)
-            found = globals_read(code) if isinstance(code, CodeType) else ()
-            for used in found:
-                if used not in reached and callable(self.names.get(used)):
-                    reached.append(used)
-        return Definition("own", reached[1:])
+        uses = optional(lambda: reached(self._own(name), self.names), list[str]())
+        return Definition("worked" if hasattr(self.names[name], WORKED) else "own", uses)
 
     def reply(self, name: str) -> Reply:
         return _plain(self.names.get(name))
@@ -97,7 +100,7 @@ class Namespace:
                 np.errstate(all="ignore"),
                 cpu_limit(self.seconds),
             ):
-                function = self.names[call.name]
+                function = self._own(call.name)
                 result, peak = _run(function, args.fresh(), call.trace_memory)
                 if result is None:
                     fault = Fault("none", "It returned None.")
@@ -110,6 +113,11 @@ class Namespace:
         except BaseException as error:
             fault = self.fault(error)
         return Outcome(parts, fault, args.changed, _position(rng) != untouched, peak, printed.text)
+
+    def _own(self, name: str) -> Any:
+        """A worked solution serves other answers, and never hides the learner's own."""
+        function = getattr(self.names[name], WORKED, self.names[name])
+        return _unanswered if function is None else function
 
     def fault(self, error: BaseException) -> Fault:
         """Describe an exception by the student's own lines, and none of ours."""
@@ -138,27 +146,17 @@ class Namespace:
         return Fault(kind, message[:MAX_TEXT], [x[:MAX_TEXT] for x in dict.fromkeys(lines)], origin)
 
 
+def _unanswered(*_: object) -> None:
+    raise NotImplementedError
+
+
 def _run(function: Any, args: list[Any], trace_memory: bool) -> tuple[Any, int]:
-    if not trace_memory:
-        return function(*args), 0
-    tracemalloc.stop()  # a trace that the student started would count their earlier arrays
-    tracemalloc.start()
-    try:
-        return function(*args), tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
+    return peak_of(function, args) if trace_memory else (function(*args), 0)
 
 
 def _position(rng: Any) -> tuple[object, int]:
     # Spawning a child is a use too, though it leaves the state as it was.
     return rng.bit_generator.state, rng.bit_generator.seed_seq.n_children_spawned
-
-
-def globals_read(code: CodeType) -> Iterator[str]:
-    yield from (op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL")
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from globals_read(inner)
 
 
 def _plain(value: Any, nested: bool = False) -> Reply:
@@ -169,10 +167,10 @@ def _plain(value: Any, nested: bool = False) -> Reply:
     if isinstance(value, bool):
         return value
     if isinstance(value, str):
-        return str(value[:MAX_TEXT])
+        return str(value[:MAX_REPLY])
     if isinstance(value, list | tuple | set | frozenset) and not nested:
         return [_plain(item, nested=True) for item in list(value)[:100]]
-    with contextlib.suppress(TypeError, ValueError, OverflowError):
-        if isinstance(value, Number):
-            return float(value)  # type: ignore[arg-type]
+    with contextlib.suppress(Exception):  # a tensor, a fraction or a formula may be a number too
+        # An id may have more digits than a float has.
+        return str(value) if isinstance(value, int) and abs(value) > 2**53 else float(value)
     return f"<{type(value).__name__}>"

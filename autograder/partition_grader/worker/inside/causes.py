@@ -10,7 +10,7 @@ from typing import Any
 from partition_lab.engine.calls import Fault
 from partition_lab.engine.namespace import Namespace
 
-from .statements import Statement, Unparsed
+from .statements import Piece, Statement
 
 
 class Explained(Namespace):
@@ -19,6 +19,7 @@ class Explained(Namespace):
     def __init__(self, names: dict[str, Any]) -> None:
         super().__init__(names)
         self.failed: dict[str, Fault] = {}  # names whose last binding did not happen
+        self.culprits: dict[str, Piece] = {}  # the statement in which it did not
         self.typed: dict[str, str] = {}  # and what stood on its right, if that was no Python value
         self.guarded: dict[str, str] = {}  # the module behind each name imported in a `try`
 
@@ -28,17 +29,23 @@ class Explained(Namespace):
         for name in () if statement.is_stub else statement.binds:
             self.typed.pop(name, None)
             self.failed.pop(name, None)
+            self.culprits.pop(name, None)
 
-    def fail(self, statement: Statement | Unparsed, fault: Fault, typed: bool = False) -> None:
+    def fail(self, statement: Piece, fault: Fault, typed: bool = False) -> None:
         if not fault.lines:
             fault = replace(fault, lines=[quote(statement.filename, statement.line)])
         text = statement.typed if typed and statement.binds else None
         for name in statement.binds:
-            self.failed[name] = fault
+            self.failed[name], self.culprits[name] = fault, statement
             if text:
                 self.typed[name] = text
             elif text is None:
                 self.typed.pop(name, None)
+
+    def cause_of(self, error: BaseException) -> Fault | None:
+        """Why the name that an error misses is unbound."""
+        name = error.name if isinstance(error, NameError) else None
+        return self.cause(name) if name else None
 
     def cause(self, name: str) -> Fault | None:
         """Why a name is unbound."""
@@ -53,8 +60,7 @@ class Explained(Namespace):
 
     def fault(self, error: BaseException) -> Fault:
         fault = super().fault(error)
-        name = error.name if isinstance(error, NameError) else None
-        cause = self.cause(name) if name else None
+        cause = self.cause_of(error)
         if cause is None or cause.kind == "stub":
             return fault
         if cause.kind == "import":

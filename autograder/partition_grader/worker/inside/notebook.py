@@ -8,7 +8,7 @@ import mmap
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -16,12 +16,16 @@ from typing import Any
 from IPython.core.async_helpers import get_asyncio_loop
 
 from partition_lab.engine.calls import Call, Definition, Fault, Outcome, Reply
-from partition_lab.engine.namespace import MAX_TEXT, cpu_limit
+from partition_lab.engine.namespace import MAX_REPLY, MAX_TEXT, cpu_limit
+from partition_lab.engine.reach import homes
+from partition_lab.engine.trials import FATAL
 from partition_lab.tiers import Silent
 
+from .binders import Binders
 from .causes import Explained, quote
-from .keeper import Keeper, functions_in
-from .statements import Statement, Unparsed, split
+from .moments import Moments
+from .solutions import correct_functions
+from .statements import Piece, Statement, Unparsed, split
 from .wire import PROGRESS
 
 _FUTURE = __future__.annotations.compiler_flag
@@ -34,30 +38,46 @@ class Notebook:
         self.shell, self.progress = shell, progress
         self.names: dict[str, Any] = shell.user_ns
         self.answers = Explained(self.names)
-        self.blanked: dict[str, Reply] = {}  # replies that a leftover blank cell overwrote
+        self.binders = Binders(self.names, self.answers.culprits)
+        self.earlier: dict[str, Reply] = {}  # replies as they were before a blank cell or a `del`
         self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self.home, self.pid = os.getcwd(), os.getpid()
 
     def load(
-        self, notebook: dict[str, Any], lost: list[tuple[int, Fault]], seconds: float, pause: bool
+        self,
+        notebook: dict[str, Any],
+        lost: list[tuple[int, Fault]],
+        seconds: float,
+        pause: bool,
+        given: tuple[list[str], list[str]],
+        until: int,
     ) -> Fault | bool:
-        """Start on the cells, leaving out the `lost` steps. The result is as for `resume`."""
+        """Start on the cells, leaving out the `lost` steps. The result is as for `resume`.
+
+        `given` holds cells of solutions, and the functions that are to come from them.
+        """
         sys.path.insert(0, self.home)
         if notebook["folder"]:
             sys.path.append(notebook["folder"])
         Silent.worked = dict(notebook["worked"])
         self.lost, self.seconds, self.pause = dict(lost), seconds, pause
-        self.running = self._steps(notebook["cells"])
-        return self.resume()
+        self.running = self._steps(notebook["cells"], given)
+        return self.resume(until)
 
-    def resume(self) -> Fault | bool:
-        """Run on. Gives True at the end, False at a pause, or the fault of a step past a limit."""
+    def resume(self, until: int) -> Fault | bool:
+        """Run on. Gives True at that moment, False at a pause, or a fault past a limit."""
+        self.until = until
         with self.shell.builtin_trap:
             state = next(self.running, True)
         return self._tidy(state) if isinstance(state, Fault) else state
 
+    def moments(self, names: Sequence[str]) -> list[list[int]]:
+        return list(map(Moments(self.pieces).of, names))
+
+    def sources(self, names: Sequence[str], answers: Sequence[str]) -> list[list[list[int]]]:
+        return [[piece.span for piece in self.binders.behind(name, answers)] for name in names]
+
     def describe(self, name: str) -> Definition:
-        self.keeper.restore(name)
         try:
             definition = self.answers.describe(name)
         except Exception:  # an object that resists inspection can still be called
@@ -68,13 +88,12 @@ class Notebook:
     def reply(self, name: str) -> Reply:
         reply = self.answers.typed.get(name) or self.answers.reply(name)
         if reply is None or reply == "":
-            reply = self.blanked.get(name, reply)
+            reply = self.earlier.get(name, reply)
         if isinstance(reply, list):
             return [_clean(item) if isinstance(item, str) else item for item in reply]
-        return _clean(reply) if isinstance(reply, str) else reply
+        return _clean(reply, MAX_REPLY) if isinstance(reply, str) else reply
 
     def call(self, call: Call, seconds: float) -> Outcome:
-        self.keeper.restore(call.name)
         self.answers.seconds = seconds
         try:
             outcome = self.answers.call(call)
@@ -88,18 +107,25 @@ class Notebook:
         printed = self._scrub(outcome.printed)
         return replace(outcome, fault=fault and self._tidy(fault), printed=printed)
 
-    def _steps(self, cells: list[str]) -> Iterator[Fault | bool]:
+    def _steps(
+        self, cells: list[str], given: tuple[list[str], list[str]]
+    ) -> Iterator[Fault | bool]:
         """Steps are numbered: first each cell is read, and then each statement is run."""
-        pieces = self._read(cells)
-        self.keeper = Keeper(self.names, [p for p in pieces if isinstance(p, Statement)])
+        correct = correct_functions(*given, self.shell.transform_cell)
+        self.pieces = dict(enumerate(self._read(cells), len(cells)))
         deadline = time.process_time() + 3 * self.seconds
-        for step, piece in enumerate(pieces, len(cells)):
+        for step, piece in self.pieces.items():
+            self._put_in(correct)
+            while step >= self.until:
+                began = time.process_time()
+                yield True
+                deadline += deadline and time.process_time() - began
             if isinstance(piece, Unparsed):
                 self.answers.fail(piece, Fault("error", piece.message), typed=True)
                 continue
             if fault := self.lost.get(step):
                 self.answers.fail(piece, fault)
-            elif not self.keeper.is_leftover(piece):
+            elif not self._is_leftover(piece):
                 # Once a notebook has proved slow, experiments get less time than definitions.
                 hurried = time.process_time() > deadline and not self._is_needed(piece)
                 fault = self._run(step, piece, self.seconds / 20 if hurried else self.seconds)
@@ -109,29 +135,42 @@ class Notebook:
                     yield False
             if fault and fault.kind == "time":
                 deadline = 0
-        self.keeper.restore_helpers()
+        self._put_in(correct)
 
-    def _read(self, cells: list[str]) -> list[Statement | Unparsed]:
-        pieces: list[Statement | Unparsed] = []
+    def _put_in(self, correct: dict[str, Any]) -> None:
+        """Done after every statement, so that an alias or a default gets the correct one too."""
+        for name, function in correct.items():
+            for home in homes(name, self.names):
+                home[name] = function
+
+    def _is_leftover(self, statement: Statement) -> bool:
+        """Whether this is a stub that would replace the work above it."""
+        return statement.is_stub and all(callable(self.names.get(n)) for n in statement.binds)
+
+    def _read(self, cells: list[str]) -> list[Piece]:
+        pieces: list[Piece] = []
         for step, cell in enumerate(cells):
             if step not in self.lost:
                 PROGRESS.pack_into(self.progress, 0, step, self.seconds)
-                pieces += split(cell, f"<cell {step + 1}>", self.shell.transform_cell)
+                pieces += split(cell, step, self.shell.transform_cell)
         return pieces
 
     def _run(self, step: int, statement: Statement, seconds: float) -> Fault | None:
         PROGRESS.pack_into(self.progress, 0, step, seconds)
-        if statement.is_blank:
-            self.blanked |= {name: self.reply(name) for name in statement.binds}
+        if statement.is_blank or statement.checks:
+            kept = [statement.checks] if statement.checks else statement.binds
+            self.earlier |= {name: self.reply(name) for name in kept}
         try:
-            with self.keeper.watching(statement), cpu_limit(seconds):
+            with self.binders.watching(statement), cpu_limit(seconds):
                 self._execute(statement)
         except BaseException as error:
             fault = self.answers.fault(error)
             if isinstance(error, SyntaxError) and error.filename == statement.filename:
                 line = quote(statement.filename, error.lineno or 1)
                 fault = Fault("error", f"SyntaxError: {error.msg}", [line])
-            self.answers.fail(statement, fault, typed=isinstance(error, NameError))
+            cause = self.answers.cause_of(error)
+            kept_fault = cause if cause and cause.kind in FATAL else fault
+            self.answers.fail(statement, kept_fault, typed=isinstance(error, NameError))
             return fault
         finally:
             if os.getpid() != self.pid:  # the statement forked, and this is its child
@@ -157,14 +196,14 @@ class Notebook:
 
     @cached_property
     def _read_by_functions(self) -> set[str]:
-        found: set[str] = set()
-        for function in functions_in(self.keeper.statements):
-            nodes = list(ast.walk(function))
-            names = [n for n in nodes if isinstance(n, ast.Name)]
-            local = {n.id for n in names if isinstance(n.ctx, ast.Store)}
-            local |= {n.arg for n in nodes if isinstance(n, ast.arg)}
-            found |= {n.id for n in names} - local
-        return found
+        functions = ast.FunctionDef | ast.Lambda
+        return {
+            name
+            for piece in self.pieces.values()
+            if isinstance(piece, Statement)
+            and any(isinstance(node, functions) for node in ast.walk(piece.node))
+            for name in piece.reads
+        }
 
     def _tidy(self, fault: Fault) -> Fault:
         lines = list(map(_clean, fault.lines))
@@ -179,5 +218,5 @@ class Notebook:
         return _clean(text)
 
 
-def _clean(text: str) -> str:
-    return text[:MAX_TEXT].encode(errors="replace").decode()
+def _clean(text: str, most: int = MAX_TEXT) -> str:
+    return text[:most].encode(errors="replace").decode()

@@ -21,10 +21,42 @@ _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
-@dataclass
+@dataclass(eq=False)
 class Statement:
     filename: str
+    cell: int
     node: ast.stmt
+
+    @property
+    def span(self) -> list[int]:
+        """Its cell, and its first and last lines there."""
+        first = min(n.lineno for n in (self.node, *getattr(self.node, "decorator_list", ())))
+        return [self.cell, first, self.node.end_lineno or first]
+
+    @cached_property
+    def reads(self) -> set[str]:
+        """The names that it uses and does not set itself."""
+        nodes = list(ast.walk(self.node))
+        names = [n for n in nodes if isinstance(n, ast.Name)]
+        local = {n.id for n in names if isinstance(n.ctx, ast.Store)}
+        return {n.id for n in names} - local - {n.arg for n in nodes if isinstance(n, ast.arg)}
+
+    @cached_property
+    def is_idle(self) -> bool:
+        """A bare string, or one of the helper's commands that do nothing in a worker."""
+        match self.node:
+            case ast.Expr(ast.Call(ast.Name("check" | "ask" | "nudge"), [ast.Constant()])):
+                return True
+        return _is_filler(self.node)
+
+    @property
+    def binds_unseen(self) -> bool:
+        """Whether it may bind names that it does not spell, as `import *` and `%run` do."""
+        return "*" in self.binds or (isinstance(self.node, ast.Expr) and not self.is_idle)
+
+    @property
+    def is_definition(self) -> bool:
+        return isinstance(self.node, ast.FunctionDef)
 
     @cached_property
     def binds(self) -> set[str]:
@@ -73,14 +105,25 @@ class Statement:
         )
 
 
-@dataclass
+@dataclass(eq=False)
 class Unparsed:
     """Lines that are not Python."""
 
     filename: str
+    cell: int
     text: str
-    line: int
+    start: int  # the line that the text starts on
+    line: int  # the line of the error
     message: str
+
+    checks = None
+    is_stub = binds_unseen = False
+    is_definition = True
+    reads = frozenset[str]()
+
+    @property
+    def span(self) -> list[int]:
+        return [self.cell, self.start, self.start + self.text.rstrip().count("\n")]
 
     @property
     def binds(self) -> set[str]:
@@ -93,8 +136,14 @@ class Unparsed:
         return assignment[2].partition("#")[0].strip() if assignment else None
 
 
-def split(cell: str, filename: str, transform: Callable[[str], str]) -> list[Statement | Unparsed]:
+Piece = Statement | Unparsed
+
+
+def split(
+    cell: str, number: int, transform: Callable[[str], str], label: str = "cell"
+) -> list[Piece]:
     """`transform` turns IPython's syntax into Python. It is slow, so plain cells go without."""
+    filename = f"<{label} {number + 1}>"
     while magic := _CELL_MAGIC.match(cell):
         if magic[2] in _SKIPPED:
             return []
@@ -105,14 +154,14 @@ def split(cell: str, filename: str, transform: Callable[[str], str]) -> list[Sta
     lines = [line + "\n" for line in cell.split("\n")]
     linecache.cache[filename] = (len(cell), None, lines, filename)
     try:
-        return list(_parse(cell, 0, filename, transform))
+        return [Statement(filename, number, node) for node in _parse(cell, 0, filename, transform)]
     except _PARSE_ERRORS:
-        return _salvage(lines, filename, transform)
+        return _salvage(lines, filename, number, transform)
 
 
 def _parse(
     text: str, offset: int, filename: str, transform: Callable[[str], str]
-) -> list[Statement]:
+) -> list[ast.stmt]:
     try:
         tree = ast.parse(text, filename)
     except SyntaxError:
@@ -124,14 +173,14 @@ def _parse(
         tree = ast.parse(python, filename)
     if offset:
         ast.increment_lineno(tree, offset)
-    return [Statement(filename, part) for node in tree.body for part in _one_import_each(node)]
+    return [part for node in tree.body for part in _one_import_each(node)]
 
 
 def _salvage(
-    lines: list[str], filename: str, transform: Callable[[str], str]
-) -> list[Statement | Unparsed]:
+    lines: list[str], filename: str, cell: int, transform: Callable[[str], str]
+) -> list[Piece]:
     """Parse from one unindented line to the next, and further only if something is left open."""
-    pieces: list[Statement | Unparsed] = []
+    pieces: list[Piece] = []
     edges, done = _edges(lines), 0
     for i, start in enumerate(edges[:-1]):
         if start < done:
@@ -139,7 +188,8 @@ def _salvage(
         errors: list[Exception] = []
         for end in edges[i + 1 : i + 1 + MAX_JOINS]:
             try:
-                pieces += _parse("".join(lines[start:end]), start, filename, transform)
+                nodes = _parse("".join(lines[start:end]), start, filename, transform)
+                pieces += [Statement(filename, cell, node) for node in nodes]
                 done, errors = end, []
                 break
             except _PARSE_ERRORS as error:
@@ -151,7 +201,8 @@ def _salvage(
             message = f"{type(errors[0]).__name__}: {getattr(errors[0], 'msg', errors[0])}"
             if "unexpected indent" in message and pieces and _is_cut_short(pieces[-1]):
                 start = pieces.pop().line - 1
-            pieces.append(Unparsed(filename, "".join(lines[start : edges[i + 1]]), line, message))
+            text = "".join(lines[start : edges[i + 1]])
+            pieces.append(Unparsed(filename, cell, text, start + 1, line, message))
     return pieces
 
 
@@ -165,7 +216,7 @@ def _edges(lines: list[str]) -> list[int]:
     return [*edges, len(lines)]
 
 
-def _is_cut_short(piece: Statement | Unparsed) -> bool:
+def _is_cut_short(piece: Piece) -> bool:
     """Whether this can be the first half of a function in which one line lost its indent."""
     return (
         isinstance(piece, Statement)
@@ -186,7 +237,7 @@ def _bound(node: ast.AST) -> Iterator[str]:
     elif isinstance(node, ast.alias):
         yield node.asname or node.name.partition(".")[0]
     elif isinstance(node, ast.Name):
-        if isinstance(node.ctx, ast.Store):
+        if not isinstance(node.ctx, ast.Load):
             yield node.id
     elif isinstance(node, ast.Assign):
         for target in node.targets:

@@ -9,6 +9,8 @@ from partition_lab.engine.codec import decode, encode
 
 PROGRESS = struct.Struct("<qd")
 """The running step and its limit. Mapped in memory, it costs nothing and outlives a crash."""
+END = 2**31
+"""The moment after a notebook's last step."""
 MAX_JSON = 2**20
 """The part of a worker's message that is not arrays. Parsing it takes many times its size."""
 

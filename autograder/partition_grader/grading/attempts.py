@@ -1,0 +1,79 @@
+"""Which code is the answer: the one rule behind every score that a worker gives.
+
+An exercise is judged as things stood at its check, and at the end of the notebook. If it loses
+points and calls earlier exercises that fail, it is judged with correct ones too. The best counts.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+from partition_grader.grading.solutions import Solutions, cells_for
+from partition_grader.worker import END, Session
+from partition_lab.engine.follow_through import blame, credited, culprits
+from partition_lab.engine.judge import Verdict
+
+
+@dataclass(frozen=True)
+class Attempt:
+    verdict: Verdict
+    moment: int
+
+
+def best_attempts(
+    session: Session,
+    order: Sequence[str],
+    judge: Callable[[str], Verdict],
+    solutions: Solutions,
+    wanted: Sequence[str] | None = None,
+) -> dict[str, Attempt]:
+    """For the `wanted` of a lesson's exercises, which `order` lists. By default, for all."""
+    wanted = order if wanted is None else wanted
+    moments = dict(zip(order, session.moments(order), strict=True))
+
+    def best(names: Sequence[str], given: Sequence[str] = ()) -> dict[str, Attempt]:
+        tried: dict[str, list[Attempt]] = {name: [] for name in names}
+        for turn in zip_longest(*(moments[name] for name in names)):
+            due = [(m, name) for m, name in zip(turn, names, strict=True) if m is not None]
+            # The worker starts at the end, and any other moment takes a new one.
+            for moment, name in sorted(due, key=lambda pair: pair[0] % END):
+                if all(earlier.verdict.status != "passed" for earlier in tried[name]):
+                    session.visit(moment, cells_for(solutions, given), given)
+                    tried[name].append(Attempt(judge(name), moment))
+        return {name: _best_of(attempts) for name, attempts in tried.items()}
+
+    found = best(wanted)
+    called = {other for attempt in found.values() for other in attempt.verdict.calls}
+    found |= best([name for name in order if name in called and name not in found])
+    verdicts = {name: attempt.verdict for name, attempt in found.items()}
+    for at, name in enumerate(order):
+        if name not in found:
+            continue
+        suspects = {verdict.name for verdict in culprits(verdicts[name], verdicts.get)}
+        # One that passed at its check, and was then replaced, fails its callers just the same.
+        suspects |= {other for other in verdicts[name].calls if moments[other][0] != END}
+        if given := [other for other in order[:at] if other in suspects & dict(solutions).keys()]:
+            helped = best([name], given)[name]
+            verdicts[name] = credited(verdicts[name], helped.verdict, given)
+            found[name] = helped if verdicts[name].given else found[name]
+        failing = culprits(verdicts[name], verdicts.get)
+        failing = [other for other in failing if other.name not in verdicts[name].given]
+        found[name] = Attempt(blame(verdicts[name], failing), found[name].moment)
+    return {name: found[name] for name in wanted}
+
+
+def _best_of(attempts: Sequence[Attempt]) -> Attempt:
+    def rank(attempt: Attempt) -> tuple[object, ...]:
+        verdict = attempt.verdict
+        merit = ("unanswered", "failed", "passed").index(verdict.status)
+        # Of equals, the student saw the last check, and no later cell has disturbed it.
+        return verdict.score, merit, attempt.moment % END
+
+    found = max(attempts, key=rank)
+    if found.verdict.status == "passed":
+        return found
+    # An attempt that could not be judged might have been the best.
+    package = max(attempt.verdict.missing_package for attempt in attempts)
+    unfinished = max(attempt.verdict.unfinished for attempt in attempts)
+    verdict = replace(found.verdict, missing_package=package, unfinished=unfinished)
+    return Attempt(verdict, found.moment)

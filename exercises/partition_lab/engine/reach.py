@@ -1,0 +1,86 @@
+"""Which of a notebook's functions an answer relies on, and how to put another in one's place."""
+
+import builtins
+import dis
+import gc
+import os
+import sys
+from collections.abc import Iterator
+from functools import partial
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+MAX_OBJECTS = 2_000
+_LIBRARIES = tuple({os.path.join(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)})
+
+
+def reached(function: object, names: dict[str, Any]) -> list[str]:
+    """By name, or through an alias, a default, a decorator, a class or a module of one's own.
+
+    A name that it reads counts even if nothing has defined it.
+    """
+    found: dict[str, None] = {}
+    queue, seen = [function], {id(function)}
+    for thing in queue:  # grows as it goes
+        held = list(_held(thing, names))
+        if isinstance(thing, FunctionType) and _is_own(thing.__globals__, names):
+            for name in globals_read(thing.__code__):
+                value = thing.__globals__.get(name)
+                if isinstance(value, ModuleType) and _is_own(vars(value), names):
+                    held += [vars(value).get(attribute) for attribute in _names_in(thing.__code__)]
+                held.append(value)
+                if thing.__globals__ is names and not hasattr(builtins, name):
+                    found |= {name: None} if value is None or callable(value) else {}
+        for other in held:
+            if id(other) not in seen and len(seen) < MAX_OBJECTS:
+                seen.add(id(other))
+                queue.append(other)
+    seen.remove(id(function))
+    return [*found | {k: None for k, v in names.items() if id(v) in seen and callable(v)}]
+
+
+def homes(name: str, names: dict[str, Any]) -> list[dict[str, Any]]:
+    """Where callers look this function up: the notebook, and any module of its own."""
+    module = getattr(names.get(name), "__globals__", names)
+    return [names, module] if module is not names and _is_own(module, names) else [names]
+
+
+def _is_own(module: dict[str, Any], names: dict[str, Any]) -> bool:
+    path = module.get("__file__")
+    if module is names or not isinstance(path, str):
+        return module is names
+    is_installed = path.lower().startswith(tuple(map(str.lower, _LIBRARIES))) or "-packages" in path
+    return not is_installed and not module["__name__"].startswith("partition_")
+
+
+def _held(thing: object, names: dict[str, Any]) -> Iterator[object]:
+    if isinstance(thing, FunctionType):
+        yield from (thing.__defaults__, thing.__kwdefaults__, vars(thing))
+        yield from gc.get_referents(*thing.__closure__ or ())
+    elif isinstance(thing, dict | list | tuple):
+        if thing is not names and len(thing) <= 100:
+            yield from thing.values() if isinstance(thing, dict) else thing
+    elif isinstance(thing, partial | MethodType | staticmethod | classmethod) or (
+        not isinstance(thing, ModuleType)
+        and (
+            hasattr(thing, "__wrapped__")
+            or getattr(thing, "__module__", "") == names.get("__name__")
+        )
+    ):
+        yield from gc.get_referents(thing)
+
+
+def globals_read(code: CodeType) -> Iterator[str]:
+    for part in _parts(code):
+        yield from (op.argval for op in dis.get_instructions(part) if op.opname == "LOAD_GLOBAL")
+
+
+def _names_in(code: CodeType) -> list[str]:
+    return [name for part in _parts(code) for name in part.co_names]
+
+
+def _parts(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _parts(inner)

@@ -1,0 +1,123 @@
+"""A mistake is charged once."""
+
+import dataclasses
+import json
+
+import pytest
+
+from partition_grader.course.grades.stock_kernel import points_earned
+from partition_grader.grading.solutions import cells_for
+from partition_grader.lessons.worked import run_program
+from partition_grader.study.settings import write_settings
+from partition_grader.study.tier import SelfStudy
+from partition_lab.engine.feedback import render
+from partition_lab.engine.namespace import Namespace
+from partition_lab.tiers import Practice
+from tests.grading.schemes import item, losses
+
+SIGN = "def hidden_probabilities(v, W, c):\n    return sigmoid(v @ W - c)"
+WRONG = "def log_partition(x):\n    return np.max(x, axis=-1)"
+CALLS = "def softmax(x):\n    return np.exp(x - np.expand_dims({}(x), -1))"
+SOFTMAX = CALLS.format("log_partition")
+
+
+def test_one_wrong_sign_costs_one_exercise(graded):
+    result = graded("05", hidden_probabilities=SIGN)
+    assert losses(result) == {"hidden_probabilities": "failed"}
+    for name in "gibbs_step", "phase_statistics", "cd_gradient":
+        assert item(result, name).given == ["hidden_probabilities"]
+        assert "right given a correct `hidden_probabilities`" in item(result, name).feedback
+    assert item(result, "visible_probabilities").given == []
+
+
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        "def log_partition(x):\n    raise NotImplementedError()",
+        "",
+        "def log_partition(x:",
+        "def log_partition(x):\n    while True:\n        pass",
+        "def log_partition(x):\n    import os\n    os._exit(1)",
+        "def log_partition(x):\n    import no_such_package",
+    ],
+)
+def test_however_the_earlier_one_fails(graded, earlier):
+    assert set(losses(graded("01", log_partition=earlier, softmax=SOFTMAX))) == {"log_partition"}
+
+
+@pytest.mark.parametrize(
+    "softmax",
+    [
+        "alias = log_partition\n" + CALLS.format("alias"),
+        CALLS.format("f").replace("(x):", "(x, f=log_partition):"),
+        "def helper(x):\n    return log_partition(x)\n" + CALLS.format("helper"),
+        "class C:\n    def z(self, x):\n        return log_partition(x)\n" + CALLS.format("C().z"),
+        "import functools\n@functools.wraps(print)\n" + SOFTMAX,
+        "import functools\nf = functools.partial(log_partition)\n" + CALLS.format("f"),
+    ],
+)
+def test_however_it_is_called(graded, softmax):
+    assert set(losses(graded("01", log_partition=WRONG, softmax=softmax))) == {"log_partition"}
+
+
+def test_answers_in_a_module(graded, tmp_path):
+    (tmp_path / "mine.py").write_text(f"import numpy as np\n{WRONG}\n{SOFTMAX}")
+    result = graded("01", folder=tmp_path, log_partition="from mine import *", softmax="")
+    assert set(losses(result)) == {"log_partition"}
+
+
+def test_a_bug_of_its_own_gets_its_own_hint_and_score(graded):
+    logs = "def softmax(x):\n    return x - np.expand_dims(log_partition(x), -1)"
+    overflows = "def softmax(x):\n    return np.exp(x) / np.exp(log_partition(x))[..., None]"
+    for own in logs, overflows:
+        alone = item(graded("01", softmax=own), "softmax")
+        both = item(graded("01", log_partition=WRONG, softmax=own), "softmax")
+        assert (both.score, both.hint, both.given) == (alone.score, alone.hint, ["log_partition"])
+        assert both.hint
+
+
+def test_two_answers_cannot_earn_each_others_points(graded):
+    circular = "def log_partition(x):\n    return (x - np.log(softmax(x))).max(-1)"
+    result = graded("01", log_partition=circular, softmax=SOFTMAX)
+    assert item(result, "log_partition").score == 0
+
+
+@pytest.mark.parametrize(
+    "tell",
+    ["print(text)", "raise ValueError(text)", "raise ModuleNotFoundError(name=text)"],
+)
+def test_nothing_from_a_worker_with_a_solution_is_shown(graded, tell):
+    spy = f"def softmax(x):\n    text = log_partition.__module__[::-1]\n    {tell}"
+    told = json.dumps(dataclasses.asdict(graded("01", log_partition=WRONG, softmax=spy)))
+    assert "__niam__" in told or "a package that is not installed" in told
+    assert "noitulos_dekrow" not in told
+
+
+def test_a_worker_gets_no_later_solution_and_no_key(schemes):
+    code = "\n".join(cells_for(schemes("01").solutions, ["log_partition"]))
+    assert "def log_partition" in code
+    assert not any(text in code for text in ("def softmax", "q_three", "hidden_test"))
+
+
+@pytest.fixture
+def names(schemes):
+    return run_program(f"{schemes('01').worked['']}\n{WRONG}\n{SOFTMAX}")
+
+
+def test_a_handout_says_that_the_grade_will_allow_for_it(names):
+    verdict = Practice().verdict(Practice().item("softmax"), Namespace(names), None)
+    assert "calls `log_partition`, which fails" in verdict.hint
+    assert "The grade will allow for" in render(verdict, "practice tests")
+
+
+def test_self_study_allows_for_it_and_leaves_the_notebook_as_it_was(names, tmp_path):
+    write_settings(tmp_path / "settings", {})
+    tier, before = SelfStudy(tmp_path / "settings"), dict(names)
+    verdict = tier.verdict(tier.item("softmax"), Namespace(names), None)
+    assert (verdict.status, verdict.given) == ("passed", ["log_partition"])
+    assert names == before
+
+
+def test_a_hidden_test_allows_for_it(names, schemes, tmp_path):
+    assert points_earned("softmax", names, tmp_path) == schemes("01").suites["softmax"].max_score
+    assert points_earned("log_partition", names, tmp_path) == 0
