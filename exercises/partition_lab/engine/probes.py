@@ -42,6 +42,14 @@ class Value:
 
 @record
 @dataclass(frozen=True)
+class Pick(Value):
+    """An index into a line-up of implementations, of which one is sound."""
+
+    bugs: Sequence[Sequence[str]] = ()  # each one's bug, as a name and a hint; empty if it is sound
+
+
+@record
+@dataclass(frozen=True)
 class Strays:
     """The share of entries that are not among the allowed values."""
 

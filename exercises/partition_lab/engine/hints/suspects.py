@@ -1,0 +1,30 @@
+"""Hints for a diagnosis, whose answer is the index of the one sound suspect in a line-up."""
+
+from collections import Counter
+
+from ..probes import Pick
+from .evidence import Cause, Evidence
+
+
+def taken_in(e: Evidence) -> Cause | None:
+    """The bug of the suspects that the answer picks most often, whatever its experiment was."""
+    checks = [check for trial in e.trials for check in trial.case.checks]
+    line_ups = [check.probe.bugs for check in checks if isinstance(check.probe, Pick)]
+    if not (line_ups and e.wrong) or any(trial.trace.trouble for trial in e.trials):
+        return None
+    picks = [float(trial.trace.readings[0]) for trial in e.trials]
+    if picks == [check.expected + 1 for check in checks]:
+        return Cause("counts from 1", "You are always one too high. What is the first index?")
+    if any(pick not in range(len(line_ups[0])) for pick in picks):
+        hint = "Your result is not always a suspect's index. Is it what you measured, and not who?"
+        return Cause("not an index", hint)
+    if len(set(picks)) == 1:
+        hint = (
+            f"You name suspect {picks[0]:.0f} in every line-up, though their order is shuffled. "
+            "Does your experiment give each suspect a result of its own?"
+        )
+        return Cause("always the same suspect", hint)
+    picked = (bugs[int(pick)] for bugs, pick in zip(line_ups, picks, strict=True))
+    (name, hint), _ = Counter(tuple(bug) for bug in picked if bug).most_common(1)[0]
+    right = len(e.trials) - len(e.wrong)
+    return Cause(name, f"You are right in {right} of {len(e.trials)} line-ups. {hint}")
