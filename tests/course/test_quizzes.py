@@ -62,6 +62,7 @@ def test_variants_and_ids(course):
         b"folder,id\n101,007\n102,B8\n",
         b"\xef\xbb\xbfClass list\r\n\r\nName;LMS;No.\r\n"
         b'"M\xfcller; A";101;7\r\nB, C;102; b8 \r\n;;\r\n',
+        b'101,"1 High St\nLeeds",007\n102,,B8',
         b"101\t7.0\n102\tb8@example.edu",
     ],
 )

@@ -127,6 +127,12 @@ def test_times_or_the_age_of_the_download_tell_which_came_last(course, collect, 
     assert current(course) == "good" and doubts(course, LESSON) == {}
 
 
+def test_an_old_download_with_its_times_does_not_pass_work_that_came_back(course, collect, times):
+    collect(made_on(1, "good"), *times(1))
+    collect(made_on(3, "good"))
+    assert "Held" in collect(made_on(2, "blank"), *times(2)) and current(course) == "good"
+
+
 @pytest.mark.parametrize("work", ["second", "first"])
 def test_a_late_resubmission_does_not_keep_the_time(course, collect, command, times, work):
     collect({"ann_1_10_a.ipynb": "first"}, *times(1))
@@ -138,6 +144,15 @@ def test_a_late_resubmission_does_not_keep_the_time(course, collect, command, ti
     command("submissions", "ann_1", "--time", "2027-03-05 12:00", "--timezone", "Europe/Berlin")
     assert tree(course)["ann_1/timestamp.txt"].startswith("2027-03-05 11:00")
     assert doubts(course, LESSON, lambda _: PAST) == {}
+
+
+def test_an_extension_in_moodle_holds_a_penalty_back(course, collect, tmp_path):
+    header = ["Identifier", "Full name", "Status", "Grade", "Last modified (submission)"]
+    status = "Submitted for grading - Extension granted until: Friday, 5 March 2027, 11:00 PM"
+    row = ["Participant 1", "Ann", status, "", "2027-03-04 10:00 UTC"]
+    collect({ANN: "work"}, "--times", write_rows(tmp_path / "w.csv", [header, row]))
+    assert "extension" in doubts(course, LESSON, lambda _: datetime(2027, 3, 1))["ann"]
+    assert doubts(course, LESSON, lambda _: datetime(2027, 3, 5)) == {}
 
 
 def test_last_weeks_times_are_not_given_to_new_work(course, collect, times):

@@ -88,12 +88,19 @@ def test_a_sheet_from_a_european_excel_keeps_its_form_and_holds_no_other_assignm
         .replace('"', ""),
         CANVAS.replace('",1,', '",1.0,'),
         CANVAS.replace('",1,', '",,'),
+        CANVAS.replace("20.00", "2.000E+01"),
         CANVAS.replace("A,2.50", 'A,"=1+1"'),
         CANVAS.replace("A,,,,", "A"),
     ],
 )
 def test_other_forms_of_a_gradebook(filled, text):
     assert filled(canvas, text, JOSE).cells == ["7.5", "", ""]
+
+
+@pytest.mark.parametrize("cell", ['"1,001"', "1001.0", "1.001E+03"])
+def test_an_id_that_a_spreadsheet_formatted_is_read_and_mended(filled, cell):
+    outcome = filled(canvas, CANVAS.replace('",1,', f'",{cell},'), scored("x", 5, "canvas", "1001"))
+    assert b'",1001,001,jn,A,10\n' in outcome.saved
 
 
 def test_with_no_points_possible_the_score_is_not_scaled(filled):

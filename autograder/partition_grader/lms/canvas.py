@@ -47,7 +47,9 @@ def grade_column(sheet: Sheet, titles: Sequence[str], asked: str | None) -> Colu
 
 def for_import(column: Column) -> Sheet:
     """Who each row is, and this column. Canvas would take any other cell, stale or blank, too."""
-    sheet = column.sheet
+    sheet, user = column.sheet, column.sheet.column("ID") or 0
+    for row in column.rows:
+        row.cells[user] = row.id  # Canvas would read "1,001" as user 1
     kept = [c for c, title in enumerate(sheet.header) if c == column.index or _is_personal(title)]
     header, *rows = ([row[c] for c in kept] for row in (sheet.header, *sheet.filled_rows()))
     separator = sheet.separator.replace("\t", ",")  # Canvas reads no tabs

@@ -89,6 +89,11 @@ def keys(person: Person) -> Keys:
     return [{f"moodle:{entry.key}={fold(entry.name)}"}, {_group_key(entry.name)}, alike]
 
 
+def is_within_extension(row: Row) -> bool:
+    """By its status, in English. That also says "late" if the extension was overrun."""
+    return any("Extension granted until" in cell and " late" not in cell for cell in row.cells)
+
+
 def with_comments(cell: str, comments: Sequence[tuple[str, str]]) -> str:
     """What was typed in Moodle stays, and an earlier export's part is renewed. It is HTML."""
     typed, ours, _ = cell.partition(_OUR_COMMENTS)

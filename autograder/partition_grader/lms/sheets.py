@@ -18,6 +18,7 @@ MAX_BYTES = 50 * 10**6
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab"}
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_EXPONENT = re.compile(r"(\d)[.,](\d+)e\+(\d\d)", re.IGNORECASE)
 _NUMBER = re.compile(r"(\d{1,9})(?:[.,](\d{1,2}|\d{4,20}|000))?|(\d{1,3}(?:[., ]\d{3})+)[.,](\d\d)")
 
 
@@ -77,6 +78,8 @@ def split(text: str, separator: str) -> Rows:
 
 def number(cell: str) -> float | None:
     """A score with either decimal mark. None for all else, and for "1,250", which may be either."""
+    if _EXPONENT.fullmatch(cell.strip()):
+        return float(cell.replace(",", "."))
     match = _NUMBER.fullmatch(cell.strip())
     if not match or (match[2] == "000" and len(match[1]) == 1):
         return None
@@ -87,6 +90,8 @@ def number(cell: str) -> float | None:
 def plain_id(cell: str) -> str:
     """Without what a spreadsheet does to a number: 0012345 may become 12345.0 or 12,345."""
     cell = clean_id(cell).lstrip("'")
+    if (match := _EXPONENT.fullmatch(cell)) and len(match[2]) == int(match[3]):  # no digit is lost
+        return match[1] + match[2]
     whole = re.fullmatch(r"(\d{1,3}(?:[.,' ]\d{3})+|\d+)(?:[.,]00?)?", cell)
     return re.sub(r"\D", "", whole[1]).lstrip("0") or "0" if whole else cell
 

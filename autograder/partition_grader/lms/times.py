@@ -33,6 +33,9 @@ class Times:
         known = [self.by_row[row] for row in match.rows if row in self.by_row]
         return None if match.is_unclear else max(known, default=None)
 
+    def is_extended(self, person: Person) -> bool:
+        return any(map(moodle.is_within_extension, self.index.find(self.keys(person)).rows))
+
 
 def read_times(path: Path, timezone: str | None) -> Times:
     sheet = read_sheet(path, _find_header, EXPECTED)

@@ -56,6 +56,9 @@ def _why_not(claimants: list[Standing]) -> str:
 def _enter(column: Column, row: Row, standing: Standing) -> list[str]:
     assert standing.score is not None
     score, notes = standing.score, list(standing.remarks)
+    entry = standing.person.entry
+    if standing.penalty and entry and entry.lms == "canvas" and not entry.late:
+        notes.append("Canvas does not call it late. Was there an extension?")
     if column.maximum and standing.max_score:
         score *= column.maximum / standing.max_score
     if column.capped and column.maximum and round(score, 2) > column.maximum:

@@ -119,8 +119,9 @@ class _Intake:
         arrival.notes = unpacked.notes
         arrival.lesson = self.lessons.of(folder, [member.path.name for member in parcel.files])
         upload.attachment, upload.late = parcel.upload, parcel.sender.late
-        if self.times and (time := self.times.of(Person(student, _entry(parcel)))):
-            upload.stamp = as_stamp(time)
+        person = Person(student, _entry(parcel))
+        if self.times and (time := self.times.of(person)):
+            upload.stamp, upload.extended = as_stamp(time), self.times.is_extended(person)
         return arrival
 
     def take(self, arrival: _Arrival, one: History) -> History | None:

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Callable
 from datetime import datetime
+from pathlib import Path
 
 from partition_grader.course.config import Course
 from partition_grader.course.submissions import history
@@ -23,11 +24,8 @@ def doubts(course: Course, lesson: str, deadline: Deadline = lambda _: None) -> 
             found[student] = "A change of submission was cut short. Run that command again."
         elif one.doubt and (not one.doubt_over or one.doubt_over == work_digest(home)):
             found[student] = with_remedy(one, lesson, student)
-        elif _may_be_late(one, deadline(student)) and not (home / TIMESTAMP).exists():
-            found[student] = (
-                "It may be late, and its time is not known. Collect it again with --times, or "
-                f"run `{_command(lesson, student)} --time WHEN`."
-            )
+        elif (due := deadline(student)) and (why := _lateness(one, in_utc(due), home)):
+            found[student] = why.format(_command(lesson, student))
     return found
 
 
@@ -52,10 +50,16 @@ def _command(lesson: str, student: str) -> str:
     return shlex.join(["partition-lab", "submissions", lesson, student])
 
 
-def _may_be_late(one: History, deadline: datetime | None) -> bool:
+def _lateness(one: History, due: datetime, home: Path) -> str:
     upload = one.uploads.get(one.current)
-    if not (deadline and one.entry and upload and upload.collected):
-        return False
-    if one.entry.lms == "canvas" and not upload.late:
-        return False
-    return datetime.fromisoformat(upload.collected) > in_utc(deadline)
+    if not (one.entry and upload):
+        return ""
+    if upload.extended and upload.time and upload.time > due:
+        return "Moodle shows an extension. Grant it here too, with `partition-lab extend`."
+    is_known = (home / TIMESTAMP).exists() or (one.entry.lms == "canvas" and not upload.late)
+    if is_known or not upload.collected or datetime.fromisoformat(upload.collected) <= due:
+        return ""
+    return (
+        "It may be late, and its time is not known. Collect it again with --times, or run "
+        "`{} --time WHEN`."
+    )

@@ -26,7 +26,8 @@ class Upload:
     stamp: str = ""  # the text of its timestamp.txt
     attachment: int = 0  # Canvas's number for it
     late: bool = False  # says Canvas
-    zipped: str = ""  # when the download was made, by the LMS's clock
+    extended: bool = False  # Moodle says that it came within an extension
+    zipped: str = field(default="", compare=False)  # when the last download with it was made
     collected: str = ""  # in UTC; it was handed in no later
     repairs: int = 0  # the upload of which this is an edited copy
     undone: bool = False

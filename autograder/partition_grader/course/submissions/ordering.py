@@ -24,17 +24,20 @@ def receive(one: History, new: Upload) -> tuple[int, Outcome]:
     here, last = one.uploads.get(one.current), one.uploads.get(one.latest)
     order = _order(new, last, seen=number in given) if last else "newer"
     in_place = here is not None and here.digest == new.digest
-    if order == "older" or (order == "unclear" and in_place):
+    is_freshest = not one.rival or new.zipped >= one.uploads[one.rival].zipped
+    if order == "older":
         return number, "unchanged" if in_place else "older"
-    if order == "unclear":
+    if order == "unclear" and (one.rival or not in_place):
         one.uploads[number].zipped = max(new.zipped, one.uploads[number].zipped)
-        one.hold(f"Either upload {one.latest} or upload {number} came last.", rival=number)
+        if is_freshest:
+            one.hold(f"Either upload {one.latest} or upload {number} came last.", rival=number)
         return number, "unclear"
 
     if number in given:
         one.uploads[number] = new
     one.latest, earlier = number, one.current
-    one.settle()
+    if is_freshest:
+        one.settle()
     if here and not (in_place or here.source or here.repairs):  # by mail, say, or by the exchange
         if not (here.time and new.time):
             one.hold(f"Upload {earlier} came another way, and may be later than upload {number}.")
@@ -47,12 +50,12 @@ def receive(one: History, new: Upload) -> tuple[int, Outcome]:
 def _order(new: Upload, last: Upload, seen: bool) -> Literal["newer", "older", "unclear"]:
     if new.attachment and last.attachment and new.attachment != last.attachment:
         return "newer" if new.attachment > last.attachment else "older"
-    dated = new.zipped and last.zipped
+    zipped_before, zipped_after = "" < new.zipped < last.zipped, "" < last.zipped < new.zipped
     if new.time and last.time:
         if new.time > last.time:
-            return "newer"
-        return "unclear" if dated and new.zipped > last.zipped else "older"
-    if dated and new.zipped < last.zipped:
+            return "unclear" if zipped_before else "newer"
+        return "unclear" if zipped_after else "older"
+    if zipped_before:
         return "older" if seen else "unclear"
     # Work that comes back is either handed in again, or from an old download.
     return "unclear" if seen else "newer"
@@ -66,10 +69,12 @@ def _renew(one: History, new: Upload, others: list[Upload]) -> None:
     if one.rival and new.zipped > one.uploads[one.rival].zipped:
         one.settle()
     is_stale = any(new.time and other.time and new.time < other.time for other in others)
+    is_stale |= bool(latest.stamp) and "" < new.zipped < latest.zipped
+    latest.zipped = max(latest.zipped, new.zipped)
     again_and_late = new.attachment > latest.attachment and new.late and not latest.late
     for upload in latest, *(u for u in one.uploads.values() if u.repairs == one.latest):
         if again_and_late:
             upload.stamp, upload.collected = "", new.collected
         if new.stamp and not is_stale:
-            upload.stamp = new.stamp
+            upload.stamp, upload.extended = new.stamp, new.extended
         upload.attachment, upload.late = new.attachment, new.late

@@ -26,9 +26,9 @@ def choose(
         one = folders.history
         if number is not None:
             _check(folders, student, number)
-            if number == one.rival:
-                # It was handed in again, so the time of its first arrival does not count.
-                upload, one.latest = one.uploads[number], number
+            if one.rival and number != one.latest:
+                # The rival was handed in again, so the time of its first arrival does not count.
+                upload, one.latest = one.uploads[one.rival], one.rival
                 upload.stamp, upload.collected = "", datetime.now(UTC).isoformat()
             one.current = number
             one.settle()

@@ -15,13 +15,13 @@ Roster = dict[str, set[int]]
 def read_roster(path: Path) -> Roster | None:
     if not path.is_file():
         return None
+    text = decoded(read_bytes(path))
+    # There may be no header to tell the separator. Commas come last, since names hold them too.
+    tables = (split(text, separator) for separator in ("|", *reversed(SEPARATORS)))
     roster: Roster = defaultdict(set)
-    # Line by line and with every separator, since there may be no header to tell which it is.
-    for number, line in enumerate(decoded(read_bytes(path)).splitlines()):
-        for separator in (*SEPARATORS, "|"):
-            values = [cell.strip(' "') for row in split(line[:10_000], separator) for cell in row]
-            for key in _keys(values):
-                roster[key].add(number)
+    for number, row in enumerate(max(tables, key=lambda rows: sum(len(r) > 1 for r in rows))):
+        for key in _keys([cell.strip(' "') for cell in row]):
+            roster[key].add(number)
     roster.pop("", None)
     return dict(roster) or None
 
