@@ -73,7 +73,9 @@ def test_the_guide(course, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
     assert re.findall(r"`(✓.*?)`", GUIDE)[0] in done.stdout
     survivors = re.findall(r"  ->  (.*)", done.stdout.partition("✓ langevin_step")[2])
-    assert survivors == ["return x - rate * gradient(x) - rng.normal(0, np.sqrt(2 * rate), x.shape)"]
+    assert survivors == [
+        "return x - rate * gradient(x) - rng.normal(0, np.sqrt(2 * rate), x.shape)"
+    ]
     assert "### BEGIN CASES" in course.notebook("source", "hw").read_text()
     assert not leaks(contents(course.folder("release", "hw")))
     with zipfile.ZipFile(write_handout(course, "hw", tmp_path)) as handout:

@@ -80,6 +80,14 @@ def test_what_one_call_leaves_running_is_not_held_against_the_next(tight):
 
 
 @linux
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows deleted files")
+def test_deleted_files_count(tight_anywhere):
+    fill = "import tempfile\nkept = [tempfile.TemporaryFile() for _ in range(9)]\n"
+    fill += "for file in kept: file.truncate(2**20)\ntime.sleep(9)"
+    with tight_anywhere.open([IMPORTS, function(fill)], None) as session:
+        assert call(session, "g").fault.message == "It wrote too much to disk."
+
+
 def test_shared_memory_counts(launchers):
     grab = "m = mmap.mmap(-1, 2**29)\nnp.frombuffer(m, 'u1')[::4096] = 1\ntime.sleep(99)"
     limits = replace(TIGHT, call_seconds=20, memory_bytes=300 * 2**20, reply_bytes=2**20)

@@ -100,7 +100,7 @@ class Meter:
             raise Stopped(Fault("memory", f"It used over {limits.memory_bytes // MB} MB."))
         if threads > limits.threads:
             raise Stopped(Fault("crash", f"It started over {limits.threads} threads."))
-        if is_overfull(self.scratch, limits):
+        if is_overfull(self.scratch, limits, [member.pid for member in members]):
             raise Stopped(Fault("crash", "It wrote too much to disk."))
 
 

@@ -35,8 +35,9 @@ def copy_side_files(folder: Path, scratch: Path, hidden: Sequence[Path], limits:
             shutil.copyfile(path, scratch / name)
 
 
-def is_overfull(scratch: Path, limits: Limits) -> bool:
+def is_overfull(scratch: Path, limits: Limits, pids: Sequence[int]) -> bool:
     sizes = [_size(entry) for entry in islice(_walk(scratch), limits.scratch_files + 1)]
+    sizes += {file.st_ino: file.st_size for pid in pids for file in _nameless(pid)}.values()
     return len(sizes) > limits.scratch_files or sum(sizes) > limits.scratch_bytes
 
 
@@ -58,6 +59,15 @@ def _walk(folder: Path, barred: set[str] | None = None) -> Iterator[os.DirEntry[
                 yield entry
                 if entry.is_dir(follow_symlinks=False):
                     queue.append(entry.path)
+
+
+def _nameless(pid: int) -> Iterator[os.stat_result]:
+    """The files that a process has deleted but keeps open. Only Linux shows them."""
+    with contextlib.suppress(OSError):
+        for descriptor in os.listdir(f"/proc/{pid}/fd"):
+            with contextlib.suppress(OSError):
+                if not (file := os.stat(f"/proc/{pid}/fd/{descriptor}")).st_nlink:
+                    yield file
 
 
 def _is_file(entry: os.DirEntry[str]) -> bool:
