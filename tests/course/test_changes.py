@@ -126,7 +126,7 @@ def test_cells_can_go_after_grading_but_marks_only_if_asked(course):
     mark_by_hand(course, "ann", WRITTEN, 2)
     path = course.notebook("source", TWO)
     source = json.loads(path.read_bytes())
-    gone = (WRITTEN, "vocabulary_log_z")
+    gone = (WRITTEN, "importance_z")
     source["cells"] = [c for c in source["cells"] if not c["id"].endswith(gone)]
     path.write_text(json.dumps(source))
 

@@ -130,15 +130,12 @@ def gradescope(
     output: Output = None,
 ) -> None:
     """Build a lesson's autograder for Gradescope, in the course's exports/."""
+    from partition_grader.course.grades.run import ready_scheme
     from partition_grader.gradescope.bundle import write_autograder
-    from partition_grader.grading.scheme import Scheme
-    from partition_grader.grading.solutions import ensure_solutions
 
     opened, (name,) = open_lessons(course, lesson)
     output = output or exports(opened, f"{name}-gradescope.zip")
-    scheme = Scheme(opened.scheme(name))
-    ensure_solutions(scheme, opened.notebook("source", name))
-    points = write_autograder(scheme, output, require or ())
+    points = write_autograder(ready_scheme(opened, name), output, require or ())
     print(f"Wrote {output}. It holds the graded cases, so keep it from students.")
     print(f"Set the assignment's autograder points to {points:g}.")
 

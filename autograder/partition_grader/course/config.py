@@ -1,6 +1,7 @@
 """Where a course keeps things, by its nbgrader configuration. This does not import nbgrader."""
 
 import contextlib
+import copy
 import glob
 import os
 import re
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from jupyter_core.paths import jupyter_config_path
-from traitlets.config import Config, PyFileConfigLoader
+from traitlets.config import Application, Config
 
 from partition_grader.errors import UserError
 
@@ -31,25 +32,39 @@ class Course:
         if not Path(folder).is_dir():
             raise UserError(f"There is no folder called {folder}.")
         course = cls.configured(Path(folder))
+        usual = course.setting("root", "")  # nbgrader's commands go there from any folder
+        if not course.private.is_dir() and usual and Path(folder) == Path():
+            course = cls.configured(Path(usual))
         if not course.private.is_dir():
             raise UserError(
-                f"{course.root} is not a Partition Lab course. Name one with --course, or make "
-                "one with `partition-lab course init`."
+                f"{course.root} is not a Partition Lab course: it has no folder {PRIVATE}. Name a "
+                "course with --course, or make one with `partition-lab course init`."
             )
         return course
 
     @classmethod
     def configured(cls, folder: Path) -> Self:
-        """The course as nbgrader sees it when run in this folder, set up or not."""
+        """The course as nbgrader sees it when run in this folder, set up or not.
+
+        But only the folder's own configuration can say that the course lies elsewhere.
+        """
         folder = folder.resolve()
-        config = Config()
-        with contextlib.chdir(folder):
-            for place in [*reversed(jupyter_config_path()), str(folder)]:
-                config.merge(_read_config(Path(place) / CONFIG))
-        root = (folder / config.CourseDirectory.get("root", "")).resolve()
+        with contextlib.chdir(folder if folder.is_dir() else Path()):
+            config, own = _read_config(*jupyter_config_path()), _read_config(folder)
+        root = (folder / own.CourseDirectory.get("root", "")).resolve()
+        if "?" in str(root):
+            raise UserError(f"nbgrader would lose its gradebook in {root}. Take out the ?.")
+        config.merge(own)
         if root != folder:
-            config.merge(_read_config(root / CONFIG))
+            config.merge(_read_config(root))
         return cls(root, config)
+
+    def moved(self, **folders: Path) -> Self:
+        """This course with the folders of some steps in other places, which lie inside it."""
+        config = copy.deepcopy(self.config)
+        for step, folder in folders.items():
+            config.CourseDirectory[f"{step}_directory"] = str(folder.relative_to(self.root))
+        return type(self)(self.root, config)
 
     def setting(self, name: str, default: Any) -> Any:
         return self.config.CourseDirectory.get(name, default)
@@ -102,6 +117,10 @@ class Course:
         """The folder of all that grading a lesson takes: saved cases, keys, released notebook."""
         return self.private / "lessons" / lesson
 
+    @property
+    def drafts(self) -> Path:
+        return self.private / "drafts"
+
     def results(self, lesson: str) -> Path:
         return self.private / "results" / lesson
 
@@ -118,9 +137,11 @@ class Course:
 
     def students(self, lesson: str, step: Step = "submitted") -> list[str]:
         """Everyone who has a folder for this lesson at this step."""
-        before, _, after = str(self.folder(step, lesson, "\0")).partition("\0")
-        found = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")
-        return sorted(p.removeprefix(before).removesuffix(after) for p in found if os.path.isdir(p))
+        return _filling(self.folder(step, lesson, "\0"))
+
+    def assignments(self, step: Step) -> list[str]:
+        """Of a step that has no students, whether they are ours or not."""
+        return _filling(self.folder(step, "\0"))
 
     @property
     def lessons(self) -> list[str]:
@@ -139,10 +160,20 @@ class Course:
         return alike[0]
 
 
-def _read_config(path: Path) -> Config:
-    if not path.is_file():
-        return Config()
-    try:
-        return PyFileConfigLoader(str(path)).load_config()
-    except Exception as error:
-        raise UserError(f"{path} does not load: {type(error).__name__}: {error}") from None
+def _filling(template: Path) -> list[str]:
+    """The names that make a folder's path when they stand in place of the NUL."""
+    before, _, after = str(template).partition("\0")
+    found = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")
+    return sorted(p.removeprefix(before).removesuffix(after) for p in found if os.path.isdir(p))
+
+
+def _read_config(*folders: Path | str) -> Config:
+    """With the loader that nbgrader uses, which reads JSON too. The first folder wins."""
+    loader = Application(raise_config_file_errors=True)
+    for folder in reversed(folders):
+        try:
+            loader.load_config_file(CONFIG, str(folder))
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise UserError(f"{Path(folder, CONFIG)} or its .json does not load: {cause}") from None
+    return Config(loader.config)

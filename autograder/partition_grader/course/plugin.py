@@ -4,12 +4,14 @@ import atexit
 from collections.abc import Callable
 from functools import cache, partial
 
+from partition_grader.course.config import Course
 from partition_grader.course.exports.feedback_page import FeedbackPages
 from partition_grader.course.grades.final import is_in_gradebook, standings
 from partition_grader.course.grades.recording import record, settle
 from partition_grader.course.grades.route import choose_route
 from partition_grader.course.grades.run import current_result, make_job, ready_scheme
 from partition_grader.course.marking.formgrader import short_form
+from partition_grader.course.nbgrader.exchange import ReleasingFeedback
 from partition_grader.course.nbgrader.export import Exporting
 from partition_grader.course.nbgrader.exporters import Grading, Releasing
 from partition_grader.course.nbgrader.feedback import Feeding, Reshaping
@@ -23,6 +25,15 @@ from partition_grader.worker import Launcher, Route
 
 class Release(Releasing):
     """For generate_assignment, and formgrader's Generate."""
+
+    def release(self, course: Course, lesson: str) -> bool:
+        from partition_grader.course.release.releasing import release
+
+        return release(course, lesson)
+
+
+class ReleaseFeedback(ReleasingFeedback):
+    """For release_feedback, and formgrader's button."""
 
 
 class Grade(Grading):

@@ -2,6 +2,7 @@
 
 import copy
 import hashlib
+from collections.abc import Mapping
 
 import jupytext
 import nbformat
@@ -16,6 +17,7 @@ from partition_grader.lessons.cells import (
     question_cells,
     released_source,
 )
+from partition_grader.questions import Key
 
 FORMAT = 1
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -46,9 +48,9 @@ _find_helper()
 """
 
 
-def source_notebook(lesson: Lesson) -> NotebookNode:
+def source_notebook(lesson: Lesson, keys: Mapping[str, Key] | None = None) -> NotebookNode:
     """The lesson with its solutions, keys and hidden tests, as nbgrader's `source/` holds it."""
-    keys = {name: lesson.key(name) for name in lesson.questions}
+    keys = keys or {name: lesson.key(name) for name in lesson.questions}
     cells: list[NotebookNode] = []
     for cell in jupytext.reads(lesson.text, "py:percent").cells:
         marker = cell.metadata

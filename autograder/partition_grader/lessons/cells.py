@@ -31,7 +31,7 @@ def exercise_cells(name: str, source: str, points: float) -> list[NotebookNode]:
     if not _SOLUTION.search(source):
         raise ValueError(f"The cell of {name} needs ### BEGIN SOLUTION and ### END SOLUTION lines")
     answer = new_code_cell(source, id=name, metadata=_graded(name, solution=True))
-    return [answer, _test_cell(name, points)]
+    return [answer, _test_cell(name, points, f"  # {spell_points(points)}")]
 
 
 def question_cells(key: Key) -> list[NotebookNode]:
@@ -91,6 +91,10 @@ def released_source(cell: NotebookNode) -> str:
     return _HIDDEN.sub("", _SOLUTION.sub(stub, source))
 
 
+def spell_points(points: float) -> str:
+    return f"{points:g} point{'s' * (points != 1)}"
+
+
 def _prompt(key: Key) -> str:
     precision = "to three significant digits or more" if key.rtol else "exactly"
     how = {
@@ -99,8 +103,7 @@ def _prompt(key: Key) -> str:
         "many": 'choose all that apply, as in `"A, B"`',
         "written": "double-click the next cell and write a few sentences",
     }[key.form.kind]
-    points = f"{key.points:g} point{'s' * (key.points != 1)}"
-    head = f"**Question `{key.form.name}`** ({points}; {how})"
+    head = f"**Question `{key.form.name}`** ({spell_points(key.points)}; {how})"
     options = zip(key.form.letters, key.options, strict=True)
     listed = "\n".join(f"- **{letter}.** {option.text}" for letter, option in options)
     body = "Run the next cell to see it." if key.form.variants else key.prompt
@@ -113,9 +116,9 @@ def _blank_cell(grade_id: str, variable: str, blank: str, right: str) -> Noteboo
     return new_code_cell(source, id=grade_id, metadata=metadata)
 
 
-def _test_cell(name: str, points: float) -> NotebookNode:
+def _test_cell(name: str, points: float, remark: str = "") -> NotebookNode:
     source = (
-        f'check("{name}")\n'
+        f'check("{name}"){remark}\n'
         "### BEGIN HIDDEN TESTS\n"
         "from partition_grader.hidden import hidden_test\n"
         f'hidden_test("{name}", globals())\n'

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from partition_grader.course.config import Course
+from partition_grader.course.grades import result_files
 from partition_grader.course.grades.result_files import Basis, Recorded
+from partition_grader.course.nbgrader.cells import scaled
 from partition_grader.course.nbgrader.gradebook import Grade, LessonBook
 from partition_grader.course.nbgrader.tables import open_gradebook
 from partition_grader.errors import UserError
@@ -43,6 +45,22 @@ def set_marks(course: Course, lesson: str, marks: Iterable[ManualMark]) -> None:
         book.commit()
 
 
+def rescale(course: Course, lesson: str, cells: Mapping[str, tuple[float, float]]) -> None:
+    """The marks of these cells were scaled from the old points to the new, so they still count."""
+    for student, result in result_files.read_all(course, lesson).items() if cells else ():
+        for item in result.items:
+            old, new = cells.get(item.cell, (0.0, 0.0))
+            if not old:
+                continue
+            if item.max_score == old:
+                item.score, item.max_score = item.score * new / old, new
+            if item.cell in result.outdated:
+                result.outdated[item.cell] = scaled(result.outdated[item.cell], old, new)
+            if (basis := result.marked_for.get(item.cell)) and basis.max_score == old:
+                result.marked_for[item.cell] = basis._replace(max_score=new)
+        result_files.write(course, lesson, student, result)
+
+
 def auto_score(item: Item) -> float | None:
     """No score is not a score of zero: formgrader shows the cell as waiting for a mark."""
     return None if item.status in ("attention", "manual") and item.max_score > 0 else item.score
@@ -77,9 +95,16 @@ def note_outdated(before: Recorded, now: Recorded, grades: Mapping[str, Grade]) 
 
 
 def _basis(item: Item, result: Recorded) -> Basis:
-    return Basis(item.digest or result.work, auto_score(item), item.max_score)
+    score = auto_score(item)
+    share = score and score / item.max_score
+    return Basis(item.digest or result.work, share, item.max_score)
 
 
 def _still_fits(mark: float, then: Basis, now: Basis) -> bool:
-    same_scale = then.max_score == now.max_score or mark == 0
-    return then.answer == now.answer and same_scale and now.auto_score in (then.auto_score, mark)
+    """A new automatic score may mean that the mark is no longer wanted, unless the two agree."""
+    if then.answer != now.answer or (mark and then.max_score != now.max_score):
+        return False
+    if now.share is None:
+        return then.share is None
+    agreeing = then.share, mark / (now.max_score or 1)
+    return any(share is not None and abs(now.share - share) < 1e-4 for share in agreeing)

@@ -16,7 +16,7 @@ class Basis(NamedTuple):
     """What a marker had before them."""
 
     answer: str  # its digest
-    auto_score: float | None
+    share: float | None  # of the points, that it earned automatically
     max_score: float
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from partition_grader.course.config import Course
-from partition_grader.course.grades import result_files
+from partition_grader.course.grades import result_files, tracing
 from partition_grader.course.grades.result_files import Recorded
 from partition_grader.course.grades.route import choose_route
+from partition_grader.course.nbgrader.hooks import add_later_hooks
 from partition_grader.course.submissions import history
 from partition_grader.course.submissions.misplaced import misplaced
 from partition_grader.course.submissions.roster import read_roster
@@ -40,12 +41,11 @@ def grade(
     route = choose_route(course, unconfined)
     roster = read_roster(course.roster)
     summaries = {lesson: Tally(lesson) for lesson in lessons}
-    students = {lesson: _students(course, summaries[lesson]) for lesson in lessons}
-    in_use = (x for x in lessons if students[x] or history.read(course, x))
-    schemes = {lesson: ready_scheme(course, lesson) for lesson in in_use}
-    everything = [make_job(course, lesson, s) for lesson in lessons for s in students[lesson]]
-
     with only_writer(course.private), Pool(jobs or cores(), route) as pool:
+        students = {lesson: _students(course, summaries[lesson]) for lesson in lessons}
+        in_use = (x for x in lessons if students[x] or history.read(course, x))
+        schemes = {lesson: ready_scheme(course, lesson) for lesson in in_use}
+        everything = [make_job(course, lesson, s) for lesson in lessons for s in students[lesson]]
         done = {}
         for job in everything:
             if not force and (result := current_result(course, job, schemes[job.lesson], route)):
@@ -86,6 +86,8 @@ def grade(
 
 def ready_scheme(course: Course, lesson: str) -> Scheme:
     scheme = Scheme(course.scheme(lesson))
+    tracing.catch_up([scheme])
+    add_later_hooks(course)
     _ = scheme.tasks  # a damaged scheme stops the run, before it can spoil every result
     ensure_solutions(scheme, course.notebook("source", lesson))
     return scheme

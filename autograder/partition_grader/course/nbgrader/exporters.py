@@ -6,6 +6,7 @@ that nbgrader cannot read is still graded, and a course's lists of preprocessors
 
 import contextlib
 import copy
+import io
 import os
 from collections.abc import Iterator
 from fnmatch import fnmatch
@@ -17,7 +18,7 @@ from nbconvert.exporters import Exporter, NotebookExporter
 from nbgrader.converters import BaseConverter, NbGraderException
 
 from partition_grader.course.config import Course, Step
-from partition_grader.course.nbgrader.preprocessors import adapted, save_scheme
+from partition_grader.course.nbgrader.preprocessors import adapted
 from partition_grader.errors import UserError
 from partition_grader.lessons.cells import is_secret
 
@@ -55,31 +56,60 @@ class Claiming(Exporter):
             raise NbGraderException(str(error)) from None
 
 
-class Releasing(NotebookExporter):
-    parent: Any
+class Releasing(Claiming, NotebookExporter):
+    """nbgrader deletes a release before it makes the next. So it is left none of our lessons.
+
+    `release` makes each in a draft, with a converter of its own that has this exporter too.
+    """
+
+    step = "source"
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._is_drafting = hasattr(self.parent, "cells")
+        if self.claimed and not self._is_drafting:
+            self._convert_others = self.parent.convert_notebooks
+            self.parent.convert_notebooks = self._convert
+
+    def release(self, course: Course, lesson: str) -> bool:
+        raise NotImplementedError
 
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
-        course, lesson = course_of(self.parent), resources["nbgrader"]["assignment"]
-        if resources["nbgrader"]["notebook"] != lesson or not course.scheme(lesson).is_dir():
-            return self._without_secrets(filename, resources, **options)
-        stock = self._preprocessors
-        self._preprocessors = [adapted(preprocessor) for preprocessor in stock]
+        names, stock = resources["nbgrader"], self._preprocessors
+        if self._is_drafting:
+            is_lesson = names["notebook"] == names["assignment"]
+            self._preprocessors = [adapted(preprocessor, is_lesson) for preprocessor in stock]
         try:
-            text, resources = self._without_secrets(filename, resources, **options)
+            text, resources = super().from_filename(filename, resources, **options)
         finally:
             self._preprocessors = stock
-        if not self.parent.no_database:
-            save_scheme(course, lesson, str(text))
-        return text, resources
-
-    def _without_secrets(self, filename: str, resources: Any, **options: Any) -> Any:
-        text, resources = super().from_filename(filename, resources, **options)
-        if any(map(is_secret, nbformat.reads(text, 4).cells)):
+        if any(map(is_secret, nbformat.v4.reads(text).cells)):
             raise UserError(
                 f"{Path(filename).name} has a private exercise or question that is not built. Run "
                 "`partition-lab course release`, or move the notebook out of source/."
             )
         return text, resources
+
+    def _convert(self) -> None:
+        app = self.parent
+        ours = {x: app.assignments.pop(app._format_source(x, ".")) for x in self.claimed}
+        for hook in "pre_convert_hook", "post_convert_hook":  # they run here, and not on a draft
+            self.course.config.GenerateAssignment[hook] = lambda **_: None
+        with self.as_nbgraders_error():
+            for lesson, app.notebooks in ours.items():
+                if app.no_database:
+                    raise UserError(f"{lesson} cannot be released without the gradebook.")
+                if self.course.folder("release", lesson).exists() and not app.force:
+                    self.log.info("Skipping existing assignment: %s", lesson)
+                    continue
+                app.run_pre_convert_hook()
+                with contextlib.redirect_stdout(io.StringIO()) as said:
+                    released = self.release(self.course, lesson)
+                if not released:
+                    raise UserError(said.getvalue().strip())
+                self.log.info("%s", said.getvalue().strip())
+                app.run_post_convert_hook()
+        self._convert_others()
 
 
 class Grading(Claiming, NotebookExporter):

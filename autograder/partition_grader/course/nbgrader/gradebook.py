@@ -74,7 +74,7 @@ class LessonBook:
                 f"The gradebook does not match {self.lesson} as it was last released. "
                 f"Run `partition-lab course release {self.lesson}`."
             )
-        self.max_score = float(sum(cell.points or 0.0 for cell in self._cells.values()))
+        self.max_score = round(sum((cell.points or 0.0 for cell in self._cells.values()), 0.0), 9)
         self.submissions = self._read_submissions()
 
     def commit(self) -> None:
@@ -209,6 +209,11 @@ def find_assignment(db: Connection, course: Course, lesson: str) -> Any:
             "lets a name stand only once. Give each course a database of its own."
         )
     return found
+
+
+def is_released(db: Connection, lesson: str) -> bool:
+    named = ASSIGNMENT.c.name == lesson, NOTEBOOK.c.assignment_id == ASSIGNMENT.c.id
+    return db.scalar(select(NOTEBOOK.c.id).where(*named)) is not None
 
 
 def cells_of(db: Connection, notebooks: Iterable[str]) -> list[Any]:

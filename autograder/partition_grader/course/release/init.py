@@ -1,151 +1,182 @@
 """What `partition-lab course init` does. It adds what is missing, and changes nothing else."""
 
-import json
 import multiprocessing
 import re
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from importlib import import_module
+from itertools import repeat
+from multiprocessing.util import Finalize
 from pathlib import Path
 
-from partition_grader.course.config import CONFIG, Course
-from partition_grader.course.release import saved_cases
+from partition_grader.course.config import CONFIG, PRIVATE, Course
+from partition_grader.course.grades import tracing
+from partition_grader.course.nbgrader import hooks
+from partition_grader.course.nbgrader.cells import create_tables
+from partition_grader.course.nbgrader.gradebook import is_released
+from partition_grader.course.nbgrader.tables import open_gradebook
+from partition_grader.course.release import proof, releasing, saved_cases
+from partition_grader.course.release.draft import Draft, drafting
 from partition_grader.errors import UserError
 from partition_grader.files import only_writer, write_text
 from partition_grader.grading.pool import cores
 from partition_grader.grading.scheme import Scheme
+from partition_grader.lessons.assembling import source_notebook
 from partition_grader.lessons.catalog import Lesson
 from partition_grader.notebooks.reading import read_notebook
+from partition_grader.questions import Key
+from partition_grader.worker import Launcher
 
-_PLUGIN = "partition_grader.course.plugin"
-_HOOKS = [
-    ("GenerateAssignment", "exporter_class", f"{_PLUGIN}.Release"),
-    ("Autograde", "exporter_class", f"{_PLUGIN}.Grade"),
-    ("ExportApp", "plugin_class", f"{_PLUGIN}.Export"),
-    ("GenerateFeedback", "exporter_class", f"{_PLUGIN}.FeedbackPage"),
-    ("TemplateExporter", "preprocessors", [f"{_PLUGIN}.Formgrade"]),
-]
 _SHARED_EXCHANGE = Path("/usr/local/share/nbgrader/exchange")  # nbgrader's default
+_FEW = 3  # lessons that are not worth more processes, nor leaving their hints for later
 
 
-def init(folder: Path, lessons: Sequence[Lesson], say: Callable[[str], None] = print) -> Course:
+def init(
+    folder: Path,
+    lessons: Sequence[Lesson],
+    say: Callable[[str], None] = print,
+    agrees: Callable[[str], bool] = lambda warning: False,
+) -> Course:
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file, not a folder.")
-    folder.mkdir(parents=True, exist_ok=True)
     course = Course.configured(folder)
     for lesson in lessons:
         _require_free_name(course, lesson.name)
-    _configure(folder, course)
+    hooks.require_room(course)
+    if (loss := _loss(course)) and not agrees(loss):
+        raise UserError(f"{loss} To go on without it, add --start-afresh.")
+    if not (folder / CONFIG).exists():
+        write_text(folder / CONFIG, _new_config(course, folder))
+    hooks.add_hooks(course, folder / CONFIG)
     course = Course.configured(folder)
     saved_cases.make_secret(course)
-    spawn = multiprocessing.get_context("spawn")
-    with only_writer(course.private), ProcessPoolExecutor(min(cores(), 8), spawn) as pool:
-        try:
-            drawn = {
-                lesson: [
-                    pool.submit(saved_cases.freeze_public, *a) for a in _to_draw(course, lesson)
-                ]
-                for lesson in lessons
-            }
-            for lesson, futures in drawn.items():
-                added = _add(course, lesson, [future.result for future in futures])
-                say(f"{'added' if added else 'kept '}  {lesson.name}")
-        finally:
-            pool.shutdown(cancel_futures=True)
+    with only_writer(course.private), drafting(course):
+        wanted = [lesson for lesson in lessons if not _is_whole(course, lesson.name)]
+        for lesson in lessons:
+            if lesson not in wanted:
+                say(f"kept   {lesson.name}")
+        for draft in _drafts(course, folder, wanted):
+            releasing.publish(course, draft)
+            say(f"added  {draft.lesson}")
+        if len(wanted) <= _FEW:
+            tracing.catch_up(Scheme(course.scheme(lesson.name)) for lesson in wanted)
+    if odd := re.search(r"[\[*]", str(course.root)):
+        say(f"Some of nbgrader's own commands fail in a path with a {odd[0]}. Ours do not.")
     return course
 
 
 def _require_free_name(course: Course, lesson: str) -> None:
     path = course.notebook("source", lesson)
-    others = list(path.parent.glob("*.ipynb"))
-    if not others or course.scheme(lesson).is_dir():
-        return
-    if not path.exists() or "partition_lab" not in read_notebook(path)["metadata"]:
+    is_taken = any(path.parent.glob("*.ipynb")) and not course.scheme(lesson).is_dir()
+    if is_taken and not _is_ours(path):
         raise UserError(
             f"{path.parent} holds another assignment. Rename it, or leave {lesson} out."
         )
 
 
-def _configure(folder: Path, course: Course) -> None:
-    path, lines = folder / CONFIG, []
-    for section, name, ours in _HOOKS:
-        theirs = course.config[section].get(name)
-        if theirs is None:
-            lines.append(f"c.{section}.{name} = {json.dumps(ours)}")
-        elif section in ("GenerateAssignment", "Autograde") and not _extends(theirs, str(ours)):
-            raise UserError(
-                f"This course sets c.{section}.{name}, which Partition Lab needs. "
-                f"Derive your class from {ours}, and run this again."
-            )
-    if not path.exists():
-        write_text(path, _new_config(course))
-    if lines:
-        with path.open("a", encoding="utf-8") as file:  # what is there stays, byte for byte
-            file.write(
-                "\n".join(["\n\n# Partition Lab. Other assignments grade as before.", *lines, ""])
-            )
+def _is_ours(notebook: Path) -> bool:
+    return notebook.is_file() and "partition_lab" in read_notebook(notebook)["metadata"]
 
 
-def _extends(theirs: object, ours: str) -> bool:
-    if theirs == ours:
-        return True
-    from traitlets.utils.importstring import import_item
+def _loss(course: Course) -> str:
+    """What a course that was restored without its hidden folder would lose."""
+    if course.private.is_dir():
+        return ""
+    names = [x for x in course.assignments("source") if _was_in_use(course, x)]
+    return (
+        f"{', '.join(names)} was released here, but {PRIVATE}/ is gone. It held the graded cases, "
+        "changes to keys, earlier uploads, who is who in your LMS, and every result. Restore it "
+        "from a backup if you can. Without it, new cases are drawn, all work must be collected and "
+        "graded again, and scores may change. Manual marks stay."
+        if names
+        else ""
+    )
 
-    found = import_item(theirs) if isinstance(theirs, str) else theirs
-    return isinstance(found, type) and issubclass(found, import_item(ours))
+
+def _was_in_use(course: Course, lesson: str) -> bool:
+    handed_out = course.folder("release", lesson).is_dir() or course.students(lesson)
+    return bool(handed_out) and (course.folder("source", lesson) / "partition_lab").is_dir()
 
 
-def _new_config(course: Course) -> str:
+def _new_config(course: Course, folder: Path) -> str:
     """An id and an exchange, unless the machine or an earlier gradebook has settled them."""
-    lines = ["c = get_config()  # noqa: F821"]
-    if not course.course_id and not (course.root / "gradebook.db").exists():
+    lines = ["from pathlib import Path\n", "c = get_config()  # noqa: F821"]
+    here = "Path(__file__).resolve().parent"
+    if another := "root" in course.config.CourseDirectory:
+        lines.append("# Your Jupyter configuration names another course, which this is not.")
+        lines.append(f"c.CourseDirectory.root = str({here})")
+        lines.append(f'c.CourseDirectory.db_url = f"sqlite:///{{{here}}}/gradebook.db"')
+    if another or not (course.course_id or (course.root / "gradebook.db").exists()):
         name = re.sub(r"[^A-Za-z0-9_-]+", "-", course.root.name).strip("-") or "course"
         lines.append(f'c.CourseDirectory.course_id = "{name}"')
     if "root" not in course.config.Exchange and not _SHARED_EXCHANGE.is_dir():
-        (course.root / "exchange").mkdir(exist_ok=True)
-        lines.insert(0, "from pathlib import Path\n")
+        (folder / "exchange").mkdir(parents=True, exist_ok=True)
         lines.append("# On a shared server, name a folder here that students can write to.")
-        lines.append('c.Exchange.root = str(Path(__file__).resolve().parent / "exchange")')
+        lines.append(f'c.Exchange.root = str({here} / "exchange")')
     return "\n".join(lines)
 
 
-def _to_draw(course: Course, lesson: Lesson) -> list[tuple[Path, str, int]]:
-    """Cases that any work has been graded on, or that a notebook was made for, are kept."""
-    scheme = Scheme(course.scheme(lesson.name))
-    has_source = course.notebook("source", lesson.name).exists()
-    if has_source and scheme.notebook_path.exists():
-        return []
-    keep = has_source or course.results(lesson.name).is_dir()
-    return [
-        (scheme.folder, name, saved_cases.seed(course, lesson.name, name))
-        for name in lesson.exercises + lesson.questions
-        if not (keep and scheme.graded_path(name).exists())
-    ]
-
-
-def _add(course: Course, lesson: Lesson, waits: Sequence[Callable[[], None]]) -> bool:
-    # These take seconds to import, while the cases are being drawn.
-    from partition_grader.course.nbgrader.cells import create_tables
-    from partition_grader.course.nbgrader.generate import generate
-    from partition_grader.course.nbgrader.gradebook import find_assignment
-    from partition_grader.course.nbgrader.tables import open_gradebook
-    from partition_grader.lessons.assembling import as_text, source_notebook
-    from partition_grader.lessons.helper import copy_helper
-
-    create_tables(course)
-    with open_gradebook(course) as db:
-        listed = find_assignment(db, course, lesson.name)
-    source = course.notebook("source", lesson.name)
-    made = [
-        source,
-        course.notebook("release", lesson.name),
-        Scheme(course.scheme(lesson.name)).notebook_path,
-    ]
-    if listed and all(path.exists() for path in made):
+def _is_whole(course: Course, lesson: str) -> bool:
+    releasing.require_own_gradebook(course, lesson)
+    made = [course.notebook(step, lesson) for step in ("source", "release")]
+    if not all(path.exists() for path in [*made, Scheme(course.scheme(lesson)).notebook_path]):
         return False
-    for wait in waits:
-        wait()
-    if not source.exists():
-        copy_helper(source.parent, lesson.exercises + lesson.questions)
-        write_text(source, as_text(source_notebook(lesson)))
-    generate(course, lesson.name)
-    return True
+    with open_gradebook(course, create=True) as db:
+        create_tables(db)
+        return is_released(db, lesson)
+
+
+def _drafts(course: Course, folder: Path, lessons: list[Lesson]) -> Iterator[Draft]:
+    if len(lessons) <= _FEW or cores() == 1:
+        with proof.own_launcher(course) as launcher:
+            yield from (_draft(course, lesson, launcher) for lesson in lessons)
+        return
+    # A fork shares what has been imported, which is a fifth of the work.
+    start = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    import_module("partition_grader.course.nbgrader.generate")
+    pool = ProcessPoolExecutor(min(cores(), len(lessons)), start)
+    try:
+        yield from pool.map(_draft_elsewhere, repeat(folder), lessons)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _draft_elsewhere(folder: Path, lesson: Lesson) -> Draft:
+    course, launcher = _opened(folder)
+    return _draft(course, lesson, launcher)
+
+
+@cache
+def _opened(folder: Path) -> tuple[Course, Launcher]:
+    """For the life of one process of the pool."""
+    course = Course.configured(folder)
+    launcher = proof.own_launcher(course).__enter__()
+    Finalize(None, launcher.__exit__, exitpriority=0)
+    return course, launcher
+
+
+def _draft(course: Course, lesson: Lesson, launcher: Launcher) -> Draft:
+    draft, source = Draft.begin(course, lesson.name), course.notebook("source", lesson.name)
+    if source.exists():
+        notebook = releasing.read_source(source)
+    else:
+        notebook = source_notebook(lesson, _fresh_keys(course, lesson, draft.scheme))
+    if flaws := draft.complete(course, notebook, launcher):
+        raise UserError("\n".join([f"{lesson.name} was not added.", *flaws]))
+    return draft
+
+
+def _fresh_keys(course: Course, lesson: Lesson, scheme: Scheme) -> dict[str, Key]:
+    """Take today's version of each item, unless it was graded on or has students' numbers."""
+    graded_on, found = course.results(lesson.name).is_dir(), {}
+    for name in lesson.exercises + lesson.questions:
+        saved = saved_cases.saved(scheme, name)
+        item = saved.get("item")
+        is_fixed = isinstance(item, Key) and (item.form.variants or "amendments" in saved)
+        if not (item and (graded_on or is_fixed)):
+            saved_cases.draw_public(course, lesson.name, scheme, name)
+        if name in lesson.questions:
+            found[name] = saved_cases.saved(scheme, name)["item"]
+    return found

@@ -2,14 +2,17 @@
 
 import hmac
 import os
-from pathlib import Path
+import shutil
 
 from partition_grader.course.config import Course
-from partition_grader.grading.scheme import Scheme
+from partition_grader.course.grades import tracing
+from partition_grader.grading.scheme import Scheme, load
 from partition_grader.lessons import catalog
+from partition_grader.lessons.helper import practice_path
 from partition_grader.questions import Key
 from partition_lab.engine import store
 from partition_lab.engine.cases import Suite
+from partition_lab.tiers import PRACTICE
 
 
 def make_secret(course: Course) -> None:
@@ -24,24 +27,34 @@ def seed(course: Course, lesson: str, name: str) -> int:
     return int.from_bytes(hmac.digest(secret, f"{lesson}/{name}".encode(), "sha256")[:16])
 
 
+def saved(scheme: Scheme, name: str) -> dict:
+    """The item, the hash of its spec if it is the instructor's own, and any changes to its key."""
+    path = scheme.graded_path(name)
+    return load(path) if path.exists() else {}
+
+
 def save_item(
-    scheme: Scheme, name: str, graded: Suite | Key, practice: Suite | None, spec: str = ""
+    scheme: Scheme,
+    name: str,
+    graded: Suite | Key,
+    practice: Suite | None,
+    spec: str,
+    **more: object,
 ) -> None:
-    """`spec` is a hash of the instructor's own spec, if the item has one."""
     given = graded.form if isinstance(graded, Key) else practice
     store.save(scheme.practice_path(name), {"item": given})
-    store.save(scheme.graded_path(name), {"item": graded, "spec": spec})
+    store.save(scheme.graded_path(name), {"item": graded, "spec": spec, **more})
 
 
-def freeze_public(folder: Path, name: str, seed: int) -> None:
-    """Save one of Partition Lab's own exercises or questions in the scheme in `folder`."""
-    from partition_grader.cases.drawing import freeze
-    from partition_lab.tiers import PRACTICE
+def draw_public(course: Course, lesson: str, scheme: Scheme, name: str) -> None:
+    """Save one of Partition Lab's own exercises or questions."""
+    from partition_grader.cases.drawing import draw_suite
 
-    lesson = catalog.lesson_of(name)
-    if name in lesson.exercises:
-        practice = store.load(PRACTICE / f"{name}.cases")["item"]
-        suite = freeze(lesson.exercise(name), seed, lesson.exercises)
-        save_item(Scheme(folder), name, suite, practice)
-    else:
-        save_item(Scheme(folder), name, lesson.key(name), None)
+    home = catalog.lesson_of(name)
+    if name in home.questions:
+        return save_item(scheme, name, home.key(name), None, "")
+    suite = draw_suite(home.exercise(name), seed(course, lesson, name), home.exercises)
+    store.save(scheme.graded_path(name), {"item": suite, "spec": ""})
+    tracing.defer(scheme.graded_path(name))
+    scheme.practice_path(name).parent.mkdir(exist_ok=True)
+    shutil.copyfile(practice_path(PRACTICE.parent, name), scheme.practice_path(name))
