@@ -8,11 +8,12 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
-from io import FileIO
+from io import BufferedIOBase
 from pathlib import Path
 from typing import Any, Self, cast
 
 from partition_grader.errors import UserError
+from partition_lab.engine.codec import encode
 
 from ..hosts import WorkerError
 from ..inside import wire
@@ -26,7 +27,6 @@ from .engine import ANSWER_SECONDS, Engine, ask, last_line
 _CAPABILITIES = "CHOWN DAC_OVERRIDE FOWNER KILL SETGID SETUID SYS_PTRACE"
 _OPTIONS = [
     *("--rm", "--interactive", "--pull=never", "--log-driver=none"),
-    "--detach-keys=",  # or Podman would look for them in our data
     *("--network=none", "--read-only", "--tmpfs=/scratch:rw,exec,nosuid,nodev,size=1g"),
     *("--security-opt=no-new-privileges", "--cap-drop=ALL"),
     *(f"--cap-add={name}" for name in _CAPABILITIES.split()),
@@ -94,16 +94,17 @@ class _Container:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self.log,
-            bufsize=0,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        self.requests = cast(FileIO, self.client.stdin)
-        self.replies = cast(FileIO, self.client.stdout)
+        self.requests = cast(BufferedIOBase, self.client.stdin)
+        self.replies = cast(BufferedIOBase, self.client.stdout)
 
     def ask(self, method: str, /, *arguments: Any, **named: Any) -> Any:
         try:
-            wire.send(self.requests.write, [method, arguments, named])
+            # As text, because Podman would take two of our bytes for its keys to detach.
+            self.requests.write(base64.b64encode(encode([method, arguments, named])) + b"\n")
+            self.requests.flush()
             failed, answer = wire.receive(self.replies.readinto)
         except (OSError, EOFError):
             raise WorkerError(f"The container stopped: {self.close()}") from None
@@ -120,7 +121,8 @@ class _Container:
         if self.closed:
             return ""
         self.closed = True
-        self.requests.close()
+        with contextlib.suppress(OSError):
+            self.requests.close()
         with self.replies, self.log:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self.client.wait(ANSWER_SECONDS)

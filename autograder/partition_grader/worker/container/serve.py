@@ -7,6 +7,7 @@ import base64
 import contextlib
 import os
 import select
+import sys
 import tempfile
 import threading
 from io import FileIO
@@ -14,6 +15,8 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+
+from partition_lab.engine.codec import decode
 
 from ..hosts import WorkerError
 from ..inside import wire
@@ -53,19 +56,16 @@ class Server:
 
 
 def main() -> None:
-    requests, replies, server = FileIO(0), FileIO(os.dup(1), "w"), Server()
+    replies, server = FileIO(os.dup(1), "w"), Server()
     os.dup2(2, 1)  # so that nothing printed passes for a reply
     threading.Thread(target=_end_with_input, daemon=True).start()
-    while True:
+    for line in sys.stdin.buffer:
         try:
-            request = wire.receive(requests.readinto)
-        except EOFError:
-            os._exit(0)
-        try:
-            reply = False, server.answer(*request)
+            reply = False, server.answer(*decode(base64.b64decode(line)))
         except Exception as error:
             reply = True, str(error) if isinstance(error, WorkerError) else repr(error)
         wire.send(replies.write, reply)
+    os._exit(0)
 
 
 def _close_shared_folders() -> None:
