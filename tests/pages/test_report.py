@@ -2,7 +2,9 @@ import pytest
 
 from partition_grader.course.exports.report_summary import summarize
 from partition_grader.errors import UserError
-from tests.course.helpers import new_course
+from partition_grader.course.grades.marks import ManualMark, set_marks
+from tests.pages.marked_class import stays_text
+from tests.course.helpers import TWO, WRITTEN, new_course
 from tests.lms.classroom import LESSON, NO_SHIFT, answered, graded_class, run, zipped
 
 
@@ -62,3 +64,19 @@ def test_aspects_and_students_own_text(tmp_path_factory, tmp_path):
     assert "<script" not in text and "&lt;script&gt;" in text and "1 × no shift" in text
     (softmax,) = summarize(course, LESSON).weakest
     assert {tuple(passes) for passes in softmax.aspects.values()} == {(True, True), (False, True)}
+
+
+def test_a_question_is_ranked_only_once_half_its_answers_are_marked(course, page, tmp_path):
+    def ranked():
+        return {topic.name: (topic.missed, topic.judged) for topic in summarize(course, TWO).weakest}
+
+    set_marks(course, TWO, [ManualMark("ann_lee", WRITTEN, 0)])
+    assert WRITTEN not in ranked()
+    run("report", "--course", course.root, "-o", tmp_path / "report.html")
+    stays_text(page, tmp_path / "report.html")
+    assert "1 of 4 answers marked" in page.inner_text(".rates")
+    assert page.locator(".teach math").count() > 0 and "$" not in page.inner_text("body")
+    cut = "all => all.filter(x => x.scrollHeight > x.clientHeight + 2).length"
+    assert page.locator(".subject, td").evaluate_all(cut) == 0
+    set_marks(course, TWO, [ManualMark("bo_berg", WRITTEN, 2)])
+    assert ranked()[WRITTEN] == (2, 3)
