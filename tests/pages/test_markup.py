@@ -127,4 +127,13 @@ def test_a_huge_or_deep_text_gives_a_bounded_page(piece):
 def test_code_is_highlighted_and_whole():
     html = code("def f(x):\n    return x < 1  # <b>")
     assert '<span class="k">return</span> x &lt; <span class="n">1</span>' in html
+    quoted = code('"""a\n# if"""; "b\\" or" if2 or \'c\nelse')
+    spans = re.findall(r'<span class="(\w)">(.*?)</span>', quoted, re.DOTALL)
+    assert spans == [
+        ("s", '"""a\n# if"""'),
+        ("s", '"b\\" or"'),
+        ("k", "or"),
+        ("s", "'c"),
+        ("k", "else"),
+    ]
     assert re.sub("<[^>]*>", "", html) == "def f(x):\n    return x &lt; 1  # &lt;b&gt;"

@@ -1,11 +1,11 @@
 import pytest
 
 from partition_grader.course.exports.report_summary import summarize
-from partition_grader.errors import UserError
 from partition_grader.course.grades.marks import ManualMark, set_marks
-from tests.pages.marked_class import stays_text
+from partition_grader.errors import UserError
 from tests.course.helpers import TWO, WRITTEN, new_course
 from tests.lms.classroom import LESSON, NO_SHIFT, answered, graded_class, run, zipped
+from tests.pages.marked_class import stays_text
 
 
 @pytest.fixture
@@ -68,7 +68,9 @@ def test_aspects_and_students_own_text(tmp_path_factory, tmp_path):
 
 def test_a_question_is_ranked_only_once_half_its_answers_are_marked(course, page, tmp_path):
     def ranked():
-        return {topic.name: (topic.missed, topic.judged) for topic in summarize(course, TWO).weakest}
+        return {
+            topic.name: (topic.missed, topic.judged) for topic in summarize(course, TWO).weakest
+        }
 
     set_marks(course, TWO, [ManualMark("ann_lee", WRITTEN, 0)])
     assert WRITTEN not in ranked()

@@ -3,6 +3,8 @@
 HTML and links stay as they were typed. The only tags that come out are made here.
 """
 
+import html
+import keyword
 import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
@@ -11,8 +13,6 @@ from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
-from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Number, String
 
 from partition_grader.pages.maths import MAX_FORMULA, formula
 from partition_grader.pages.pictures import picture
@@ -39,8 +39,14 @@ _MATHS = re.compile(
     rf"|(?P<block>\\begin\{{(?P<name>[a-z]+\*?)\}}.{{1,{MAX_FORMULA}}}?\\end\{{(?P=name)\}})",
     re.DOTALL | re.MULTILINE,
 )
-_LEXER = PythonLexer(ensurenl=False)
-_COLOURS = {Comment: "c", Keyword: "k", Number: "n", String: "s"}
+# Each group is a class in base.css. Pygments took twice as long as all the rest of a feedback page.
+_PYTHON = re.compile(
+    r"(?P<c>#.*)"
+    r"|(?P<s>(?P<long>'{3}|\"{3})(?s:\\.|.)*?(?:(?P=long)|\Z)"
+    r"|(?P<short>['\"])(?:\\.|.)*?(?:(?P=short)|$))"
+    rf"|\b(?:(?P<k>{'|'.join(keyword.kwlist)})\b|(?P<n>\d[\w.]*))",
+    re.MULTILINE,
+)
 
 
 def clean(text: str) -> str:
@@ -71,18 +77,14 @@ def as_typed(text: str) -> str:
     return _cut(PICTURE.sub("[picture]", clean(text)))
 
 
-@lru_cache(maxsize=1024)
 def code(source: str) -> Markup:
-    """Python, highlighted."""
-    lexed = _LEXER.get_tokens(_cut(clean(source)))
-    tokens = ((_colour(kind), escape(text)) for kind, text in lexed)
-    spans = (f'<span class="{colour}">{text}</span>' if colour else text for colour, text in tokens)
-    return Markup(f'<pre class="code">{"".join(spans)}</pre>')
+    """Python, highlighted. It need not compile."""
 
+    def coloured(match: re.Match[str]) -> str:
+        return f'<span class="{match.lastgroup}">{match[0]}</span>' if match.lastgroup else match[0]
 
-@lru_cache(maxsize=128)
-def _colour(kind: Any) -> str:
-    return next((name for family, name in _COLOURS.items() if kind in family), "")
+    text = html.escape(_cut(clean(source)), quote=False)
+    return Markup(f'<pre class="code">{_PYTHON.sub(coloured, text)}</pre>')
 
 
 @lru_cache(maxsize=4096)
@@ -93,8 +95,8 @@ def _remembered(text: str) -> Markup:
 def _convert(read: Callable[[str], str], text: str, attachments: Mapping[str, str]) -> Markup:
     kept: list[str] = []
 
-    def keep(html: str) -> str:
-        kept.append(html)
+    def keep(piece: str) -> str:
+        kept.append(piece)
         return f"\ufdd0{len(kept) - 1}\ufdd1"
 
     def keep_picture(match: re.Match[str]) -> str:
