@@ -148,7 +148,7 @@ def own_code_seconds(course: Course) -> float:
         for cell in code_cells(course.notebook("submitted", lesson, student)):
             (timed(exec) if number else exec)(cell, names)  # the first pays for the imports
         for suite in suites:
-            judge(suite, Namespace({suite.name: timed(names[suite.name])}), mistakes=tuple)
+            judge(suite, Namespace({suite.name: timed(names[suite.name])}))
     del os.environ["PARTITION_LAB_WORKER"]
     return spent
 

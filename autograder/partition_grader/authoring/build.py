@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from partition_grader.cases.drawing import freeze
+from partition_grader.cases.pairs import with_pairs
 from partition_grader.lessons.assembling import as_text, source_notebook, student_notebook
 from partition_grader.lessons.catalog import Lesson
 from partition_grader.lessons.helper import PRACTICE_SEED, practice_path, save_practice
@@ -27,6 +28,8 @@ def build(lesson: Lesson, exercises: Path) -> list[Path]:
     for path, content in changes.items():
         if isinstance(content, str):
             path.write_text(content, encoding="utf-8", newline="\n")
+        elif isinstance(content, Suite):
+            save_practice(exercises / "partition_lab", _paired(lesson, content, _saved(path)))
         else:
             save_practice(exercises / "partition_lab", content)
     return list(changes)
@@ -47,28 +50,45 @@ def _changes(lesson: Lesson, exercises: Path) -> Iterator[tuple[Path, str | Suit
         yield notebook, text
     suites = [freeze(lesson.exercise(n), PRACTICE_SEED, lesson.exercises) for n in lesson.exercises]
     items: list[Suite | Form] = [*suites, *(lesson.key(name).form for name in lesson.questions)]
-    for item in items:
+    for item in codec.decode(codec.encode(items)):  # as it would come back from a file
         path = practice_path(exercises / "partition_lab", item.name)
-        if not _holds(path, codec.decode(codec.encode(item))):
+        if not _holds(_saved(path), item):
             yield path, item
 
 
-def _holds(path: Path, item: Suite | Form) -> bool:
+def _saved(path: Path) -> Any:
     try:
-        saved = store.load(path)["item"]
+        return store.load(path)["item"]
     except (OSError, ValueError):
+        return None
+
+
+def _holds(saved: Any, item: Suite | Form) -> bool:
+    if isinstance(item, Suite) and isinstance(saved, Suite):
+        return _alike(_untraced(saved), _untraced(item)) and _acts_alike(saved, item)
+    return _alike(saved, item)
+
+
+def _paired(lesson: Lesson, suite: Suite, saved: Any) -> Suite:
+    """Pairs of mistakes are slow to make, so they are kept if only the wording has changed."""
+    if isinstance(saved, Suite) and saved.pairs and _acts_alike(saved, suite):
+        return replace(suite, pairs=saved.pairs)
+    return with_pairs(lesson.exercise(suite.name), suite)
+
+
+def _acts_alike(saved: Suite, suite: Suite) -> bool:
+    if not _alike(saved.cases, suite.cases) or len(saved.mistakes) != len(suite.mistakes):
         return False
-    if not isinstance(item, Suite) or not isinstance(saved, Suite):
-        return _alike(saved, item)
-    return _alike(_untraced(saved), _untraced(item)) and all(
+    return all(
         same_trace(*triple)
-        for old, new in zip(saved.mistakes, item.mistakes, strict=True)
-        for triple in zip(item.cases, old.traces, new.traces, strict=True)
+        for old, new in zip(saved.mistakes, suite.mistakes, strict=True)
+        for triple in zip(suite.cases, old.traces, new.traces, strict=True)
     )
 
 
 def _untraced(suite: Suite) -> Suite:
-    return replace(suite, mistakes=[replace(mistake, traces=()) for mistake in suite.mistakes])
+    mistakes = [replace(mistake, traces=()) for mistake in suite.mistakes]
+    return replace(suite, mistakes=mistakes, pairs=None)
 
 
 def _alike(a: Any, b: Any) -> bool:

@@ -3,22 +3,28 @@
 import pkgutil
 import tomllib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from importlib import import_module
 
 import numpy as np
 
 from partition_grader.authoring import mutate, shipped
 from partition_grader.authoring.build import build, orphans
-from partition_grader.cases.drawing import draw_suite, freeze
+from partition_grader.cases.drawing import as_answer, draw_suite
+from partition_grader.cases.full_tier import practice_suite
 from partition_grader.cases.self_test import problems
 from partition_grader.errors import UserError
 from partition_grader.lessons import catalog
 from partition_grader.lessons.assembling import source_notebook, student_notebook
 from partition_grader.lessons.catalog import CHECKOUT, Lesson
 from partition_grader.lessons.worked import run_program, worked_program
+from partition_grader.spec import Exercise
+from partition_grader.steps import Changed, UnknownValue
+from partition_lab.engine.calls import Answers
 from partition_lab.engine.cases import Suite
+from partition_lab.engine.judge import judge
 from partition_lab.engine.namespace import Namespace
-from partition_lab.tiers import Practice
+from partition_lab.engine.trials import attempt
 
 EXERCISES = CHECKOUT / "exercises"
 EQUIVALENT = CHECKOUT / "tests" / "equivalent_mutants"
@@ -36,16 +42,37 @@ def select(names: Sequence[str]) -> dict[Lesson, list[str]]:
 
 
 def exercise_problems(lesson: Lesson, name: str, seeds: Sequence[int]) -> Iterator[str]:
-    """The self-test, on the practice cases and on fresh ones for each seed."""
-    exercise, practice = lesson.exercise(name), Practice().item(name)
-    assert isinstance(practice, Suite)
+    """The self-test. Hints come from the practice cases, so fresh ones only have to catch."""
+    exercise, practice = lesson.exercise(name), practice_suite(name)
     cells = student_notebook(source_notebook(lesson)).cells
     stubs = "\n".join(cell.source for cell in cells if cell.id in ("setup", *lesson.exercises))
     answers = Namespace(run_program(worked_program(lesson))), Namespace(run_program(stubs))
+    yield from _table_problems(exercise, practice)
     yield from (f"practice: {text}" for text in problems(exercise, practice, *answers))
     for seed in seeds:
-        suite = freeze(exercise, seed, lesson.exercises)
-        yield from (f"seed {seed}: {text}" for text in problems(exercise, suite, *answers))
+        suite = draw_suite(exercise, seed, lesson.exercises)
+        found = list(problems(replace(exercise, mistakes=()), suite, *answers))
+        for mistake in exercise.mistakes:
+            if not is_caught(suite, as_answer(exercise, mistake.function)):
+                found.append(f'The mistake "{mistake.name}" is not caught.')
+        yield from (f"seed {seed}: {text}" for text in found)
+
+
+def is_caught(suite: Suite, answers: Answers) -> bool:
+    """Whether the answer fails, found with few calls."""
+    trials = (attempt(suite, case, answers) for case in suite.cases)
+    wrong = (any(map(trial.fails, suite.credits)) for trial in trials)
+    return any(wrong) or judge(suite, answers).status == "failed"
+
+
+def _table_problems(exercise: Exercise, practice: Suite) -> Iterator[str]:
+    for right in {m.function.right for m in exercise.mistakes if isinstance(m.function, Changed)}:
+        if judge(practice, as_answer(exercise, right)).status != "passed":
+            yield f"The steps of {right.__name__} are not right."
+    for mistake in practice.mistakes:
+        for trouble in {trace.trouble for trace in mistake.traces}:
+            if trouble.startswith(UnknownValue.__name__):
+                yield f'The mistake "{mistake.name}" cannot be made. {trouble}'
 
 
 def build_and_verify(names: Sequence[str], seeds: int) -> bool:

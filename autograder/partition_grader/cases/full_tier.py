@@ -4,15 +4,18 @@ import secrets
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from partition_grader.bounds import MAX_COMPARISONS
-from partition_grader.cases.drawing import draw_suite, make_case, trace_mistakes
+from partition_grader.cases.drawing import draw_suite, make_case
 from partition_grader.cases.examples import StopSearch, run_property
 from partition_grader.spec import Args, Exercise
 from partition_lab.engine.calls import Answers
 from partition_lab.engine.cases import Case, Suite
 from partition_lab.engine.judge import Verdict, judge
+from partition_lab.engine.optional import optional
 from partition_lab.engine.trials import Progress, Trial, attempt, is_fatal
+from partition_lab.tiers import Practice
 
 SHRINK_SECONDS = 1.0
 SHRINK_CALLS = 60
@@ -28,10 +31,17 @@ def judge_fully(
 ) -> Verdict:
     seed = secrets.randbits(62) if seed is None else seed
     suite = draw_suite(exercise, seed, siblings)
-    verdict = judge(suite, answers, progress, lambda: trace_mistakes(exercise, suite))
+    verdict = judge(suite, answers, progress, lambda: practice_suite(suite.name))
     if not shrink or not verdict.example or is_fatal(verdict.example.outcome):
         return verdict
-    return replace(verdict, example=_shrink(exercise, suite, verdict.example, answers, seed))
+    shrunk = partial(_shrink, exercise, suite, verdict.example, answers, seed)
+    return replace(verdict, example=optional(shrunk, verdict.example))
+
+
+def practice_suite(name: str) -> Suite:
+    suite = Practice().item(name)
+    assert isinstance(suite, Suite)
+    return suite
 
 
 def comparisons(cases: Sequence[Case]) -> int:

@@ -39,9 +39,11 @@ def judge_all(scheme: Scheme, session: Session) -> dict[str, tuple[Verdict, Show
     names = scheme.exercises
     sources = session.sources(names, names)
     shown = {n: Shown(s, session.describe(n).fault) for n, s in zip(names, sources, strict=True)}
-    attempts = best_attempts(
-        session, names, lambda name: judge(scheme.suites[name], session), scheme.solutions
-    )
+
+    def judged(name: str) -> Verdict:
+        return judge(scheme.suites[name], session, practice=partial(scheme.practice, name))
+
+    attempts = best_attempts(session, names, judged, scheme.solutions)
     faults = [attempt.verdict.fault for attempt in attempts.values()]
     if faults and all(fault and fault.kind in FATAL for fault in faults):
         first = shown[names[0]].fault

@@ -1,12 +1,10 @@
 """Small Boltzmann machines for the cases of exercises, and ways to misread their parameters."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from partition_grader.spec import Args, Mistake
+from partition_grader.spec import Args
+from partition_grader.steps import NEGATED, ZERO, Row, times
 from partition_grader.strategies import distinct_rows, normal
 from partition_lab.engine.calls import Array
 
@@ -38,76 +36,31 @@ def repeating_rows(rng: np.random.Generator, rows: int, units: int) -> Array:
     return np.insert(distinct, 1, distinct[1], axis=0)
 
 
-def gaps_skipped(right: Callable[..., Any]) -> Mistake:
-    """A gradient `right(data, W, b) -> (dW, db)` that is cleared wherever W is zero."""
-
-    def gradient(data: Array, W: Array, b: Array) -> tuple[Array, Array]:
-        dW, db = right(data, W, b)
-        return dW * (W != 0), db
-
-    return Mistake(
-        "zero weights skipped",
-        gradient,
-        "dW is zero wherever W is. Could a machine that starts from zero weights ever learn?",
-    )
-
-
-def energy_mistakes(right: Callable[..., Any]) -> list[Mistake]:
-    """The known mistakes of an exercise `right(data, W, b, ...)` that scores whole states."""
-
-    def scaled(weights: float, biases: float) -> Callable[..., Any]:
-        return lambda data, W, b, *rest: right(data, weights * W, biases * b, *rest)
-
-    return [
-        Mistake(
-            "each pair counted twice",
-            scaled(2, 1),
-            "The weights act twice as strongly as they should. "
-            "How many times does a sum over all i and j meet each pair of units?",
-        ),
-        Mistake(
-            "pairs halved twice",
-            scaled(0.5, 1),
-            "The weights act half as strongly as they should. "
-            "If you visit each pair of units once, is there anything left to halve?",
-        ),
-        Mistake(
-            "missing bias",
-            scaled(1, 0),
-            "This is the result for a machine whose `b` is zero. Which terms make up the energy?",
-        ),
-        Mistake(
-            "bias halved",
-            scaled(1, 0.5),
-            "The biases act half as strongly as they should. Which term does the 1/2 belong to?",
-        ),
-        Mistake(
-            "bias with the wrong sign",
-            scaled(1, -1),
-            "A positive bias should favour turning its unit on, and yours does the opposite. "
-            "Does the minus sign in the energy cover both terms?",
-        ),
-        Mistake(
-            "weights with the wrong sign",
-            scaled(-1, 1),
-            "A positive weight should favour having both its units on, and yours does the "
-            "opposite. Does the minus sign in the energy cover both terms?",
-        ),
-        Mistake(
-            "energy with the wrong sign",
-            scaled(-1, -1),
-            "You favour the states that the machine dislikes, as if `W` and `b` were negated. "
-            "Is a likely state one of high energy or of low?",
-        ),
-        *(
-            Mistake(
-                "a sign and a factor",
-                scaled(weights, biases),
-                f"Two things are off: the weights act {size} as strongly as they should, and the "
-                "weights, the biases or both have the wrong sign. With two units on, what do "
-                "their weight and their biases add to the energy?",
-            )
-            for size, factor in (("twice", 2), ("half", 0.5))
-            for weights, biases in ((-factor, -1), (-factor, 1), (factor, -1))
-        ),
-    ]
+# fmt: off
+# For an exercise that takes W and b, and scores whole states.
+ENERGY_ROWS: list[Row] = [
+    ("each pair counted twice", "W", times(2),
+     "The weights act twice as strongly as they should. "
+     "How many times does a sum over all i and j meet each pair of units?"),
+    ("pairs halved twice", "W", times(0.5),
+     "The weights act half as strongly as they should. "
+     "If you visit each pair of units once, is there anything left to halve?"),
+    ("missing bias", "b", ZERO,
+     "This is the result for a machine whose `b` is zero. Which terms make up the energy?"),
+    ("bias halved", "b", times(0.5),
+     "The biases act half as strongly as they should. Which term does the 1/2 belong to?"),
+    ("bias with the wrong sign", "b", NEGATED,
+     "A positive bias should favour turning its unit on, and yours does the opposite. "
+     "Does the minus sign in the energy cover both terms?"),
+    ("weights with the wrong sign", "W", NEGATED,
+     "A positive weight should favour having both its units on, and yours does the opposite. "
+     "Does the minus sign in the energy cover both terms?"),
+    ("energy with the wrong sign", "W b", NEGATED,
+     "You favour the states that the machine dislikes, as if `W` and `b` were negated. "
+     "Is a likely state one of high energy or of low?"),
+]
+# For a gradient with a step dW.
+GAP_ROWS: list[Row] = [
+    ("zero weights skipped", "dW", lambda right, W: right * (W != 0),
+     "dW is zero wherever W is. Could a machine that starts from zero weights ever learn?"),
+]

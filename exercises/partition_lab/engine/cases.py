@@ -93,6 +93,17 @@ class KnownMistake:
 
 @record
 @dataclass(frozen=True)
+class Pairs:
+    """What two known mistakes do when both are made, in short. See hints/pairs.py."""
+
+    members: Array  # (pairs, 2): places in the suite's mistakes
+    cases: Sequence[int]  # places in its cases
+    noise: Sequence[float]  # for each of those, how far two runs of one answer may differ
+    sketches: Sequence[Array]  # for each of those, a row for each pair
+
+
+@record
+@dataclass(frozen=True)
 class Suite:
     name: str
     parameters: Sequence[str]
@@ -103,6 +114,7 @@ class Suite:
     replay: Sequence[Any] | None = None  # small arguments on which a random answer must vary
     mistakes: Sequence[KnownMistake] = ()
     siblings: Sequence[str] = ()  # the lesson's other exercises
+    pairs: Pairs | None = None
 
     @property
     def max_score(self) -> float:

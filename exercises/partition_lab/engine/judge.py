@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from .calls import UNFINISHED, Answers, Fault
-from .cases import ARGUMENTS, FRESH, SHAPES, KnownMistake, Suite
+from .cases import ARGUMENTS, FRESH, SHAPES, Suite
 from .hints import Cause, Evidence, diagnose, listed
 from .optional import optional
 from .precision import COST, FLOAT32, PRECISION, is_float32, with_room_for_rounding
@@ -45,9 +45,9 @@ def judge(
     suite: Suite,
     answers: Answers,
     progress: Progress | None = None,
-    mistakes: Callable[[], Sequence[KnownMistake]] | None = None,
+    practice: Callable[[], Suite] | None = None,
 ) -> Verdict:
-    """Judge one answer. `mistakes` stands in for the suite's own, and is called only on failure."""
+    """Judge one answer. A suite with no known mistakes takes its hints from `practice`."""
     definition = answers.describe(suite.name)
     worked = definition.state == "worked"
     calls = [name for name in definition.uses if name in suite.siblings]
@@ -75,11 +75,10 @@ def judge(
         return _broken(verdict, definition.fault)
     lost = {name for name, right in verdict.aspects.items() if not right}
     failed = [c for c in suite.credits if c.name in lost or any(t.fails(c) for t in trials)]
-    evidence = Evidence(suite, trials, failed, answers)
-    known = mistakes or (lambda: suite.mistakes)
+    evidence = Evidence(suite, trials, failed, answers, practice)
     return replace(
         verdict,
-        cause=verdict.cause or optional(lambda: diagnose(evidence, known), None),
+        cause=verdict.cause or optional(lambda: diagnose(evidence), None),
         example=optional(lambda: evidence.smallest, None),
         parameters=suite.parameters,
         note=optional(lambda: _right_parts(trials), ""),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from partition_grader.course.config import Course
-from partition_grader.course.grades import result_files, tracing
+from partition_grader.course.grades import result_files
 from partition_grader.course.grades.result_files import Recorded
 from partition_grader.course.grades.route import choose_route
 from partition_grader.course.nbgrader.hooks import add_later_hooks
@@ -86,7 +86,6 @@ def grade(
 
 def ready_scheme(course: Course, lesson: str) -> Scheme:
     scheme = Scheme(course.scheme(lesson))
-    tracing.catch_up([scheme])
     add_later_hooks(course)
     _ = scheme.tasks  # a damaged scheme stops the run, before it can spoil every result
     ensure_solutions(scheme, course.notebook("source", lesson))

@@ -64,7 +64,7 @@ def _public_key(name: str) -> Key | None:
 
 def _saved(name: str, names: dict[str, Any], scheme: Scheme) -> Verdict:
     def verdict_of(exercise: str) -> Verdict:
-        return judge(scheme.suites[exercise], Namespace(names), mistakes=tuple)
+        return judge(scheme.suites[exercise], Namespace(names))
 
     return _followed(name, names, scheme.exercises, verdict_of, scheme.solutions)
 

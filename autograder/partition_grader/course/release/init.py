@@ -12,7 +12,6 @@ from multiprocessing.util import Finalize
 from pathlib import Path
 
 from partition_grader.course.config import CONFIG, PRIVATE, Course
-from partition_grader.course.grades import tracing
 from partition_grader.course.nbgrader import hooks
 from partition_grader.course.nbgrader.cells import create_tables
 from partition_grader.course.nbgrader.gradebook import is_released
@@ -30,7 +29,7 @@ from partition_grader.questions import Key
 from partition_grader.worker import Launcher
 
 _SHARED_EXCHANGE = Path("/usr/local/share/nbgrader/exchange")  # nbgrader's default
-_FEW = 3  # lessons that are not worth more processes, nor leaving their hints for later
+_FEW = 3  # lessons that are not worth more processes
 
 
 def init(
@@ -60,8 +59,6 @@ def init(
         for draft in _drafts(course, folder, wanted):
             releasing.publish(course, draft)
             say(f"added  {draft.lesson}")
-        if len(wanted) <= _FEW:
-            tracing.catch_up(Scheme(course.scheme(lesson.name)) for lesson in wanted)
     if odd := re.search(r"[\[*]", str(course.root)):
         say(f"Some of nbgrader's own commands fail in a path with a {odd[0]}. Ours do not.")
     return course

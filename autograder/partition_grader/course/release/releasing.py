@@ -8,7 +8,6 @@ import nbformat
 from nbformat import NotebookNode
 
 from partition_grader.course.config import Course
-from partition_grader.course.grades import tracing
 from partition_grader.course.grades.marks import rescale
 from partition_grader.course.nbgrader.cells import Entering, Marks, create_tables
 from partition_grader.course.nbgrader.gradebook import find_assignment, is_released
@@ -63,7 +62,6 @@ def release(
         if not sound:
             print(f"{lesson} was not released.")
             return False
-        tracing.catch_up([draft.scheme])
         scale = scale_marks or (total is not None and not discard_marks)
         publish(course, draft, "scale" if scale else "discard" if discard_marks else "keep")
         add_later_hooks(course)

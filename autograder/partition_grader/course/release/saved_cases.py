@@ -5,7 +5,6 @@ import os
 import shutil
 
 from partition_grader.course.config import Course
-from partition_grader.course.grades import tracing
 from partition_grader.grading.scheme import Scheme, load
 from partition_grader.lessons import catalog
 from partition_grader.lessons.helper import practice_path
@@ -55,6 +54,5 @@ def draw_public(course: Course, lesson: str, scheme: Scheme, name: str) -> None:
         return save_item(scheme, name, home.key(name), None, "")
     suite = draw_suite(home.exercise(name), seed(course, lesson, name), home.exercises)
     store.save(scheme.graded_path(name), {"item": suite, "spec": ""})
-    tracing.defer(scheme.graded_path(name))
     scheme.practice_path(name).parent.mkdir(exist_ok=True)
     shutil.copyfile(practice_path(PRACTICE.parent, name), scheme.practice_path(name))

@@ -1,14 +1,14 @@
-from collections.abc import Callable
-
 import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
 import partition_reference as ref
 from partition_grader.laws import INDEPENDENCE, binary_samples
-from partition_grader.spec import Args, Aspect, Exercise, Inputs, Mistake
+from partition_grader.spec import Args, Aspect, Exercise, Inputs
+from partition_grader.steps import NEGATED, UNUSED_RNG, ZERO, steps, table
 from partition_grader.strategies import normal, rbms
 from partition_lab.engine.calls import Array
+from partition_reference import all_states, bernoulli, softmax
 
 
 def one_mode(rng: Generator) -> Args:
@@ -28,34 +28,20 @@ def _nudged(rng: Generator, *parameters: object) -> list[Array]:
     return [np.round(x + normal(rng, x.shape, 0.03), 2) for x in arrays]
 
 
-def drawn_from(law: Callable[[Array, Array, Array], Array]) -> Callable[..., Array]:
-    def answer(W: Array, b: Array, c: Array, n: int, rng: Generator) -> Array:
-        return ref.all_states(len(b))[rng.choice(2 ** len(b), n, p=law(W, b, c))]
-
-    return answer
-
-
-def reshaped(change: Callable[[Array], Array]) -> Callable[..., Array]:
-    """Draws in proportion to `change(p)`."""
-    return drawn_from(lambda *model: ref.normalize(change(ref.rbm_visible_law(*model))))
-
-
-def unit_by_unit(W: Array, b: Array, c: Array, n: int, rng: Generator) -> Array:
-    return ref.bernoulli(np.tile(ref.rbm_log_z_gradient(W, b, c)[1], (n, 1)), rng)
-
-
-def without_repeats(W: Array, b: Array, c: Array, n: int, rng: Generator) -> Array:
-    return rng.choice(ref.all_states(len(b)), n, replace=False, p=ref.rbm_visible_law(W, b, c))
-
-
-def in_order(*args: object) -> Array:
-    particles = drawn_from(ref.rbm_visible_law)(*args)
-    return particles[np.argsort(ref.state_index(particles))]
-
-
 SMALL = st.builds(lambda model, n: (*model, n), rbms(most=3), st.sampled_from([1, 5, 1000]))
 INPUTS = Inputs(SMALL, examples=6, hard=[one_mode, two_modes])
 
+
+@steps
+def fantasy_particles(W: Array, b: Array, c: Array, n: int, rng: Generator) -> Array:
+    states = all_states(len(b))
+    F = ref.free_energy(states, W, b, c)
+    p, repeats = softmax(-F), True
+    numbers = rng.choice(len(p), n, repeats, p)
+    return states[numbers]
+
+
+# fmt: off
 SPEC = Exercise(
     oracle=ref.fantasy_particles,
     returns="particles",
@@ -69,83 +55,36 @@ SPEC = Exercise(
         "Think of a loaded die with one face for each visible state. What are its probabilities?",
         "Draw n row numbers with `rng.choice`, and use them to index the list of states.",
     ),
-    mistakes=[
-        Mistake(
-            "unused rng",
-            lambda W, b, c, n, rng: ref.fantasy_particles(W, b, c, n, np.random.default_rng(0)),
-        ),
-        Mistake(
-            "uniform",
-            reshaped(np.ones_like),
-            "Every state is drawn equally often. Do the probabilities reach your draw?",
-        ),
-        *(
-            Mistake(
-                "energies for log-scores",
-                answer,
-                "States of high energy are drawn the most. Which states are the likely ones?",
-            )
-            for answer in (
-                reshaped(lambda p: 1 / p),
-                drawn_from(lambda W, b, c: ref.rbm_visible_law(-W, -b, -c)),
-            )
-        ),
-        Mistake(
-            "the mode",
-            reshaped(lambda p: p == p.max()),
-            "Every particle is the same state. How often should a state with p = 0.2 appear?",
-        ),
-        Mistake(
-            "units drawn separately",
-            unit_by_unit,
-            "Each unit is on as often as it should be, but not together with the right others. "
-            "Do you draw whole states?",
-        ),
-        Mistake(
-            "hidden units ignored",
-            drawn_from(lambda W, b, c: ref.rbm_visible_law(0 * W, b, c)),
-            "Your particles depend on `b` alone. What do the hidden units add to a state's score?",
-        ),
-        Mistake(
-            "visible bias missing",
-            drawn_from(lambda W, b, c: ref.rbm_visible_law(W, 0 * b, c)),
-            "Your particles do not depend on `b`. What decides how likely a visible state is?",
-        ),
-        Mistake(
-            "hidden bias missing",
-            drawn_from(lambda W, b, c: ref.rbm_visible_law(W, b, 0 * c)),
-            "Your particles do not depend on `c`. What makes up a hidden unit's input?",
-        ),
-        Mistake(
-            "row numbers",
-            lambda *args: ref.state_index(ref.fantasy_particles(*args)),
-            "You return one number for each particle. What does a visible state look like?",
-        ),
-        Mistake(
-            "sorted",
-            in_order,
-            "The shares are right, but neighbouring rows are nearly always equal. "
-            "Are your particles grouped by state?",
-        ),
-        Mistake(
-            "units reversed",
-            lambda *args: ref.fantasy_particles(*args)[:, ::-1],
-            "Your particles have their units in reverse order. "
-            "Do the probabilities and the states come from the same list?",
-        ),
-        Mistake(
-            "no repeats",
-            without_repeats,
-            "You never draw a state twice. Can independent draws avoid each other?",
-        ),
-        Mistake(
-            "free energies as weights",
-            drawn_from(
-                lambda W, b, c: ref.normalize(
-                    np.abs(ref.free_energy(ref.all_states(len(b)), W, b, c))
-                )
-            ),
-            "States are drawn in proportion to the size of F. How does F give a state's score?",
-        ),
-    ],
+    mistakes=table(fantasy_particles, [
+        UNUSED_RNG,
+        ("hidden units ignored", "W", ZERO,
+         "Your particles depend on `b` alone. What do the hidden units add to a state's score?"),
+        ("visible bias missing", "b", ZERO,
+         "Your particles do not depend on `b`. What decides how likely a visible state is?"),
+        ("hidden bias missing", "c", ZERO,
+         "Your particles do not depend on `c`. What makes up a hidden unit's input?"),
+        ("energies for log-scores", "F", NEGATED,
+         "States of high energy are drawn the most. Which states are the likely ones?"),
+        ("energies for log-scores", "W b c", NEGATED),
+        ("uniform", "F", ZERO,
+         "Every state is drawn equally often. Do the probabilities reach your draw?"),
+        ("the mode", "p", lambda p: ref.normalize(p == p.max()),
+         "Every particle is the same state. How often should a state with p = 0.2 appear?"),
+        ("free energies as weights", "p", lambda F: ref.normalize(np.abs(F)),
+         "States are drawn in proportion to the size of F. How does F give a state's score?"),
+        ("no repeats", "repeats", False,
+         "You never draw a state twice. Can independent draws avoid each other?"),
+        ("sorted", "numbers", lambda numbers: np.sort(numbers),
+         "The shares are right, but neighbouring rows are nearly always equal. "
+         "Are your particles grouped by state?"),
+        ("units drawn separately", "result",
+         lambda p, states, n, rng: bernoulli(np.tile(p @ states, (n, 1)), rng),
+         "Each unit is on as often as it should be, but not together with the right others. "
+         "Do you draw whole states?"),
+        ("row numbers", "result", lambda numbers: numbers,
+         "You return one number for each particle. What does a visible state look like?"),
+        ("units reversed", "result", lambda right: right[:, ::-1],
+         "Your particles have their units in reverse order. "
+         "Do the probabilities and the states come from the same list?"),
+    ]),
 )

@@ -1,11 +1,11 @@
-from collections.abc import Callable
-
 import numpy as np
 
 import partition_reference as ref
-from partition_grader.spec import Args, Aspect, Exercise, Inputs, Mistake
+from partition_grader.spec import Args, Aspect, Exercise, Inputs
 from partition_grader.specs.l03._models import log_linear, log_linear_models
+from partition_grader.steps import FLIPPED_SIGN, NEGATED, ZERO, steps, table
 from partition_lab.engine.calls import Array
+from partition_reference import log_partition, softmax
 
 HARD = [log_linear(4, 2), log_linear(3, 3), log_linear(3, 1), log_linear(1, 2), log_linear(2, 5)]
 
@@ -26,10 +26,14 @@ def spread(rng: np.random.Generator) -> Args:
 LARGE = Inputs(hard=[lambda rng: shifted(rng, 5000), lambda rng: shifted(rng, -5000), spread])
 
 
-def weighted(weights: Callable[[Array], Array]) -> Callable[[Array, Array], Array]:
-    return lambda theta, features: weights(features @ theta) @ features
+@steps
+def log_z_gradient(theta: Array, features: Array) -> Array:
+    a = features @ theta
+    p = softmax(a)
+    return p @ features
 
 
+# fmt: off
 SPEC = Exercise(
     oracle=ref.log_z_gradient,
     returns="gradient",
@@ -39,79 +43,38 @@ SPEC = Exercise(
     ],
     nudges=(
         "The gradient is an expectation. Of what, and under which probabilities?",
-        "Find the log-scores, then log Z, then p of shape (states,). Weight each row of "
-        "`features` by its probability.",
+        "Find the log-scores, then log Z, then p of shape (states,). "
+        "Weight each row of `features` by its probability.",
     ),
-    mistakes=[
-        Mistake("flipped sign", weighted(lambda a: -ref.softmax(a))),
-        Mistake(
-            "states weighted equally",
-            lambda theta, features: features.mean(0),
-            "Your result does not depend on `theta`. Is every state equally likely?",
-        ),
-        Mistake(
-            "states not weighted",
-            lambda theta, features: features.sum(0),
-            "You add up every state's gradient of log p~. Is log Z the sum of the log-scores?",
-        ),
-        Mistake(
-            "not normalised",
-            weighted(np.exp),
-            "This is the gradient of Z, not of log Z. Do your weights sum to 1?",
-        ),
-        *(
-            Mistake(
-                "log-scores as weights",
-                weighted(weights),
-                "Your weights are still on the log scale. Can a probability be negative?",
-            )
-            for weights in (lambda a: a, lambda a: a / a.sum(), lambda a: a - ref.log_partition(a))
-        ),
-        Mistake(
-            "shifted but not normalised",
-            weighted(lambda a: np.exp(a - a.max())),
-            "Your likeliest state always has the weight 1. What should the weights sum to?",
-        ),
-        Mistake(
-            "divided by log Z",
-            weighted(lambda a: np.exp(a) / ref.log_partition(a)),
-            "You divide the scores by log Z. What makes them sum to 1?",
-        ),
-        Mistake(
-            "energies for log-scores",
-            weighted(lambda a: ref.softmax(-a)),
-            "Low-scoring states get the most weight. Is `features @ theta` an energy?",
-        ),
-        Mistake(
-            "averaged twice",
-            weighted(lambda a: ref.softmax(a) / len(a)),
-            "Your result is too small by the number of states. Once weighted by probabilities, "
-            "do the rows need a mean or a sum?",
-        ),
-        Mistake(
-            "likeliest state only",
-            lambda theta, features: features[np.argmax(features @ theta)],
-            "These are the features of the likeliest state. Do the others add nothing to Z?",
-        ),
-        Mistake(
-            "p returned",
-            lambda theta, features: ref.softmax(features @ theta),
-            "You return one number for each state. What does a gradient have one number for?",
-        ),
-        Mistake(
-            "overflow",
-            weighted(lambda a: np.exp(a) / np.exp(a).sum()),
-            "Large scores overflow or underflow. Can you normalise before you leave the log scale?",
-        ),
-        Mistake(
-            "multiplied by theta",
-            lambda theta, features: theta * ref.log_z_gradient(theta, features),
-            "Each entry has an extra factor of its parameter. What is the derivative of f * theta?",
-        ),
-        Mistake(
-            "log-scores clipped",
-            weighted(lambda a: ref.softmax(np.clip(a, -700, 700))),
-            "Very large log-scores all get the same weight. Does clipping keep their gaps?",
-        ),
-    ],
+    mistakes=table(log_z_gradient, [
+        FLIPPED_SIGN,
+        ("states weighted equally", "a", ZERO,
+         "Your result does not depend on `theta`. Is every state equally likely?"),
+        ("energies for log-scores", "a", NEGATED,
+         "Low-scoring states get the most weight. Is `features @ theta` an energy?"),
+        ("log-scores clipped", "a", lambda a: np.clip(a, -700, 700),
+         "Very large log-scores all get the same weight. Does clipping keep their gaps?"),
+        ("states not weighted", "p", lambda p: np.ones(len(p)),
+         "You add up every state's gradient of log p~. Is log Z the sum of the log-scores?"),
+        ("not normalised", "p", lambda a: np.exp(a),
+         "This is the gradient of Z, not of log Z. Do your weights sum to 1?"),
+        ("log-scores as weights", "p",
+         [lambda a: a, lambda a: a / a.sum(), lambda a: a - log_partition(a)],
+         "Your weights are still on the log scale. Can a probability be negative?"),
+        ("shifted but not normalised", "p", lambda a: np.exp(a - a.max()),
+         "Your likeliest state always has the weight 1. What should the weights sum to?"),
+        ("divided by log Z", "p", lambda a: np.exp(a) / log_partition(a),
+         "You divide the scores by log Z. What makes them sum to 1?"),
+        ("averaged twice", "p", lambda p: p / len(p),
+         "Your result is too small by the number of states. "
+         "Once weighted by probabilities, do the rows need a mean or a sum?"),
+        ("likeliest state only", "p", lambda a: np.eye(len(a))[a.argmax()],
+         "These are the features of the likeliest state. Do the others add nothing to Z?"),
+        ("overflow", "p", lambda a: np.exp(a) / np.exp(a).sum(),
+         "Large scores overflow or underflow. Can you normalise before you leave the log scale?"),
+        ("p returned", "result", lambda p: p,
+         "You return one number for each state. What does a gradient have one number for?"),
+        ("multiplied by theta", "result", lambda theta, right: theta * right,
+         "Each entry has an extra factor of its parameter. What is the derivative of f * theta?"),
+    ]),
 )

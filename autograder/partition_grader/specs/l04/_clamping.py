@@ -1,4 +1,4 @@
-"""Ways to get the clamped distribution wrong. `boltzmann_gradient` inherits them."""
+"""The means of a clamped machine in steps. `boltzmann_gradient` inherits their rows."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,17 +6,10 @@ from typing import Any
 import numpy as np
 
 import partition_reference as ref
-from partition_grader.spec import Mistake
-from partition_grader.specs._machines import energy_mistakes
+from partition_grader.specs._machines import ENERGY_ROWS
+from partition_grader.steps import Row, steps
 from partition_lab.engine.calls import Array
-
-Pair = tuple[Array, Array]
-Means = Callable[[Array, Array, Array], Pair]
-"""(v, W, b) -> the means of s_i s_j and of s_i. An empty v asks for the free means."""
-
-
-def means_under(weights: Array, s: Array) -> Pair:
-    return (s.T * weights) @ s, weights @ s
+from partition_reference import all_states, softmax
 
 
 def completions(v: Array, units: int) -> Array:
@@ -24,187 +17,86 @@ def completions(v: Array, units: int) -> Array:
     return np.hstack([np.tile(v, (len(hidden), 1)), hidden])
 
 
-def weighted(weigh: Callable[[Array], Array]) -> Means:
-    """Means in which the states that agree with v count for `weigh(their log-scores)`."""
-
-    def means(v: Array, W: Array, b: Array) -> Pair:
-        s = completions(v, len(b))
-        return means_under(weigh(ref.boltzmann_log_p_tilde(s, W, b)), s)
-
-    return means
-
-
-def when_clamped(wrong: Means) -> Means:
-    return lambda v, W, b: (wrong if len(v) else ref.clamped_means)(v, W, b)
+@steps
+def means(v: Array, W: Array, b: Array) -> tuple[Array, Array]:
+    """The means of s_i s_j and of s_i. An empty v asks for the free means."""
+    s = completions(v, len(b))
+    links, biases = W, b
+    a = ref.boltzmann_log_p_tilde(s, links, biases)
+    p = softmax(a)
+    units = p @ s
+    pairs = (s.T * p) @ s
+    return pairs, units
 
 
-def when_free(wrong: Means) -> Means:
-    return lambda v, W, b: (ref.clamped_means if len(v) else wrong)(v, W, b)
+def _weighing(weigh: Callable[[Array], Array]) -> list[Callable[..., Array]]:
+    """States count for `weigh(log-scores)`: always, only when free, or only when clamped."""
+    return [
+        lambda a: weigh(a),
+        lambda v, a, p: p if len(v) else weigh(a),
+        lambda v, a, p: weigh(a) if len(v) else p,
+    ]
 
 
-def product_of_means(v: Array, W: Array, b: Array) -> Pair:
-    units = ref.clamped_means(v, W, b)[1]
-    return np.outer(units, units), units
+def _held(v: Array, b: Array) -> Array:
+    return np.arange(len(b)) < len(v)
 
 
-def _joint(v: Array, W: Array, b: Array) -> Pair:
-    return weighted(lambda a: np.exp(a - ref.boltzmann_log_z(W, b)))(v, W, b)
+def _as_if_free(s: Array, W: Array, b: Array) -> Array:
+    return softmax(ref.boltzmann_log_p_tilde(all_states(len(b)), W, b)).reshape(-1, len(s)).sum(0)
 
 
-def _hidden_at(value: float) -> Means:
-    def means(v: Array, W: Array, b: Array) -> Pair:
-        s = np.pad(v, (0, len(b) - len(v)), constant_values=value)
-        return np.outer(s, s), s
-
-    return means
+def _kept(agree: Callable[[Array, Array], Any]) -> Callable[..., Array]:
+    return lambda v, b, s: (x := all_states(len(b)))[agree(x[:, : len(v)], v)] if len(v) else s
 
 
-def _hidden_as_if_free(v: Array, W: Array, b: Array) -> Pair:
-    s = ref.all_states(len(b))
-    p = ref.softmax(ref.boltzmann_log_p_tilde(s, W, b))
-    s[:, : len(v)] = v
-    return means_under(p, s)
-
-
-def _cut(links: Callable[[Array], Array], biases: float = 1) -> Means:
-    """Means without the weights at `links(hidden)`, and with the hidden biases scaled."""
-
-    def means(v: Array, W: Array, b: Array) -> Pair:
-        hidden = np.arange(len(b)) >= len(v)
-        return ref.clamped_means(v, np.where(links(hidden), 0, W), np.where(hidden, biases * b, b))
-
-    return when_clamped(means)
-
-
-def _last_units(v: Array, W: Array, b: Array) -> Pair:
-    order = np.roll(np.arange(len(b)), len(v))
-    pairs, units = ref.clamped_means(v, W[np.ix_(order, order)], b[order])
-    back = np.argsort(order)
-    return pairs[np.ix_(back, back)], units[back]
-
-
-def _any_unit_agrees(v: Array, W: Array, b: Array) -> Pair:
-    s = ref.all_states(len(b))
-    s = s[(s[:, : len(v)] == v).any(1)]
-    return means_under(ref.softmax(ref.boltzmann_log_p_tilde(s, W, b)), s)
-
-
-def _only_on_units_held(v: Array, W: Array, b: Array) -> Pair:
-    s = ref.all_states(len(b))
-    s = s[(s[:, : len(v)] >= v).all(1)]
-    return means_under(ref.softmax(ref.boltzmann_log_p_tilde(s, W, b)), s)
-
-
-def _shares_of_logs(log_scores: Array) -> Array:
-    with np.errstate(all="ignore"):
-        return np.asarray(log_scores / log_scores.sum())
-
-
-def _spins(v: Array, W: Array, b: Array) -> Pair:
-    s = 2 * completions(v, len(b)) - 1
-    return means_under(ref.softmax(ref.boltzmann_log_p_tilde(s, W, b)), s)
-
-
-_WRONG: list[tuple[str, list[Means], str]] = [
-    (
-        "product of means",
-        [product_of_means, when_free(product_of_means), when_clamped(product_of_means)],
-        "You multiply the means of two units, which treats them as independent. "
-        "Which comes first, the product or the average?",
-    ),
-    (
-        "clamped states divided by Z",
-        [_joint],
-        "Your clamped states count for their probabilities in the free machine, which sum to less "
-        "than 1. Once v is given, which states share all of the probability?",
-    ),
-    (
-        "not normalised",
-        [weighted(np.exp), when_free(weighted(np.exp)), when_clamped(weighted(np.exp))],
-        "In an average, the states count for their raw scores. What must the weights sum to?",
-    ),
-    (
-        "no exponential",
-        [weighted(_shares_of_logs)],
-        "Each state counts for its share of the total energy. What turns an energy into a score?",
-    ),
-    (
-        "loosely clamped",
-        [when_clamped(_any_unit_agrees), _only_on_units_held],
-        "You keep states that agree with v in only some places. How many of them have to match?",
-    ),
-    (
-        "states count equally",
-        [
-            where(weighted(lambda a: ref.softmax(0 * a)))
-            for where in (lambda means: means, when_free, when_clamped)
-        ],
-        "In an average, every state counts the same, whatever its energy. "
-        "How much should each count?",
-    ),
-    (
-        "averaged twice",
-        [
-            where(weighted(lambda a: ref.softmax(a) / len(a)))
-            for where in (lambda means: means, when_free)
-        ],
-        "A mean is too small by a factor of the number of states. "
-        "After weighting by probabilities, is there anything left to divide by?",
-    ),
-    (
-        "likeliest state only",
-        [
-            where(weighted(lambda a: ref.softmax(1e6 * a)))
-            for where in (lambda means: means, when_free, when_clamped)
-        ],
-        "The likeliest state stands in for a whole distribution. What of the other states?",
-    ),
-    (
-        "a state left out",
-        [
-            when_free(weighted(lambda a: np.append(0, ref.softmax(a[1:])))),
-            when_free(weighted(lambda a: np.append(ref.softmax(a[:-1]), 0))),
-        ],
-        "The state with all units off, or all on, is missing from the free mean. "
-        "How many states do you list?",
-    ),
-    (
-        "hidden units fixed",
-        [when_clamped(_hidden_at(value)) for value in (0, 1)],
-        "The hidden units are held at one value along with the visible ones. "
-        "What do they do while v is clamped?",
-    ),
-    (
-        "hidden units ignore v",
-        [_hidden_as_if_free, _cut(lambda h: h[:, None] != h)],
-        "Your hidden units behave the same whatever is clamped. How should they depend on v?",
-    ),
-    (
-        "hidden units independent",
-        [_cut(lambda h: h[:, None] & h)],
-        "With v clamped, you leave out the weights between hidden units. "
-        "Are the hidden units of this machine independent of each other?",
-    ),
-    (
-        "hidden bias missing",
-        [_cut(lambda h: np.array(False), biases=0)],
-        "With v clamped, the hidden units act as if they had no biases. "
-        "Which terms of the energy change with them?",
-    ),
-    (
-        "last units visible",
-        [_last_units],
-        "You clamp the last units of the machine. Which ones are visible?",
-    ),
-    (
-        "units of -1 and +1",
-        [_spins, when_free(_spins)],
-        "Your states are made of -1 and +1. Which two values do the units of this machine take?",
-    ),
+# fmt: off
+CLAMPING_ROWS: list[Row] = [
+    *ENERGY_ROWS,
+    ("loosely clamped", "s",
+     [_kept(lambda x, v: (x == v).any(1)), _kept(lambda x, v: (x >= v).all(1))],
+     "You keep states that agree with v in only some places. How many of them have to match?"),
+    ("hidden units fixed", "s",
+     [lambda s, v: s[:1] if len(v) else s, lambda s, v: s[-1:] if len(v) else s],
+     "The hidden units are held at one value along with the visible ones. "
+     "What do they do while v is clamped?"),
+    ("last units visible", "s", lambda s, v: np.roll(s, -len(v), axis=1),
+     "You clamp the last units of the machine. Which ones are visible?"),
+    ("units of -1 and +1", "s", [lambda s: 2 * s - 1, lambda s, v: s if len(v) else 2 * s - 1],
+     "Your states are made of -1 and +1. Which two values do the units of this machine take?"),
+    ("a state left out", "s",
+     [lambda s, v: s if len(v) else s[1:], lambda s, v: s if len(v) else s[:-1]],
+     "The state with all units off, or all on, is missing from the free mean. "
+     "How many states do you list?"),
+    ("hidden units ignore v", "links", lambda W, v, b: W * np.equal.outer(*[_held(v, b)] * 2),
+     "Your hidden units behave the same whatever is clamped. How should they depend on v?"),
+    ("hidden units ignore v", "p", _as_if_free),
+    ("hidden units independent", "links",
+     lambda W, v, b: W * np.add.outer(*[_held(v, b)] * 2) if len(v) else W,
+     "With v clamped, you leave out the weights between hidden units. "
+     "Are the hidden units of this machine independent of each other?"),
+    ("hidden bias missing", "biases", lambda b, v: b * _held(v, b) if len(v) else b,
+     "With v clamped, the hidden units act as if they had no biases. "
+     "Which terms of the energy change with them?"),
+    ("clamped states divided by Z", "p", lambda a, W, b: np.exp(a - ref.boltzmann_log_z(W, b)),
+     "Your clamped states count for their probabilities in the free machine, which sum to less "
+     "than 1. Once v is given, which states share all of the probability?"),
+    ("no exponential", "p", lambda a: a / a.sum(),
+     "Each state counts for its share of the total energy. What turns an energy into a score?"),
+    ("not normalised", "p", _weighing(np.exp),
+     "In an average, the states count for their raw scores. What must the weights sum to?"),
+    ("states count equally", "p", _weighing(lambda a: softmax(0 * a)),
+     "In an average, every state counts the same, whatever its energy. "
+     "How much should each count?"),
+    ("averaged twice", "p", _weighing(lambda a: softmax(a) / len(a)),
+     "A mean is too small by a factor of the number of states. "
+     "After weighting by probabilities, is there anything left to divide by?"),
+    ("likeliest state only", "p", _weighing(lambda a: softmax(1e6 * a)),
+     "The likeliest state stands in for a whole distribution. What of the other states?"),
+    ("product of means", "pairs",
+     [lambda units: np.outer(units, units),
+      lambda pairs, v, units: pairs if len(v) else np.outer(units, units),
+      lambda units, v, pairs: np.outer(units, units) if len(v) else pairs],
+     "You multiply the means of two units, which treats them as independent. "
+     "Which comes first, the product or the average?"),
 ]
-
-
-def clamping_mistakes(answer: Callable[[Means], Callable[..., Any]]) -> list[Mistake]:
-    """The known mistakes of an exercise whose `answer` is built on given clamped means."""
-    own = [Mistake(name, answer(means), hint) for name, ways, hint in _WRONG for means in ways]
-    return [*own, *energy_mistakes(answer(ref.clamped_means))]

@@ -2,11 +2,11 @@ import numpy as np
 from hypothesis import strategies as st
 
 import partition_reference as ref
-from partition_grader.spec import Args, Aspect, Exercise, HardCase, Inputs, Mistake
+from partition_grader.spec import Args, Aspect, Exercise, HardCase, Inputs
 from partition_grader.specs._machines import machine
-from partition_grader.specs.l04._clamping import Pair, clamping_mistakes, completions
+from partition_grader.specs.l04._clamping import CLAMPING_ROWS, means
+from partition_grader.steps import table
 from partition_grader.strategies import bits, boltzmann_machines
-from partition_lab.engine.calls import Array
 
 
 @st.composite
@@ -23,20 +23,10 @@ def case(clamped: int, units: int) -> HardCase:
     )
 
 
-def without_diagonal(v: Array, W: Array, b: Array) -> Pair:
-    pairs, units = ref.clamped_means(v, W, b)
-    return pairs - np.diag(units), units
-
-
-def weighted_twice(v: Array, W: Array, b: Array) -> Pair:
-    s = completions(v, len(b))
-    ps = s * ref.softmax(ref.boltzmann_log_p_tilde(s, W, b))[:, None]
-    return ps.T @ ps, ps.sum(0)
-
-
 SOME = Inputs(partly_clamped(), 4, [case(1, 3), case(2, 5), case(3, 4), case(4, 8), case(3, 3)])
 NONE = Inputs(boltzmann_machines().map(lambda m: (np.zeros(0), *m)), 2, [case(0, 3), case(0, 6)])
 
+# fmt: off
 SPEC = Exercise(
     oracle=ref.clamped_means,
     returns=("pairs", "units"),
@@ -46,28 +36,19 @@ SPEC = Exercise(
         Aspect("nothing clamped", 0.5, NONE),
     ],
     nudges=(
-        "List all states and keep those that begin with `v`. Their scores, divided by their own "
-        "total, are their probabilities given v.",
-        "A mean is a sum of probability times value. For one state s, `np.outer(s, s)` holds every "
-        "product of two units.",
+        "List all states and keep those that begin with `v`. "
+        "Their scores, divided by their own total, are their probabilities given v.",
+        "A mean is a sum of probability times value. "
+        "For one state s, `np.outer(s, s)` holds every product of two units.",
     ),
-    mistakes=[
-        *clamping_mistakes(lambda means: means),
-        Mistake(
-            "nothing clamped",
-            lambda v, W, b: ref.clamped_means(v[:0], W, b),
-            "These are the means of the free machine, whatever `v` is. Which states agree with it?",
-        ),
-        Mistake(
-            "diagonal cleared",
-            without_diagonal,
-            "The diagonal of `pairs` is zero. What is the mean of a unit times itself?",
-        ),
-        Mistake(
-            "weighted twice",
-            weighted_twice,
-            "In `pairs`, each state counts for the square of its probability. "
-            "How many of the two factors should carry the weight?",
-        ),
-    ],
+    mistakes=table(means, [
+        *CLAMPING_ROWS,
+        ("nothing clamped", "v", lambda v: v[:0],
+         "These are the means of the free machine, whatever `v` is. Which states agree with it?"),
+        ("diagonal cleared", "pairs", lambda pairs: pairs - np.diag(np.diag(pairs)),
+         "The diagonal of `pairs` is zero. What is the mean of a unit times itself?"),
+        ("weighted twice", "pairs", lambda s, p: (s.T * p**2) @ s,
+         "In `pairs`, each state counts for the square of its probability. "
+         "How many of the two factors should carry the weight?"),
+    ]),
 )

@@ -1,20 +1,13 @@
-"""What the two sampled gradients share. They differ only in where the chains start."""
+"""The aspects of the two sampled gradients, which differ only in where the chains start."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 from hypothesis import strategies as st
-from numpy.random import Generator
 
 from partition_grader.chains import starts
 from partition_grader.chains.hard import HardModel, balanced, square
-from partition_grader.spec import Aspect, HardCase, Inputs, Mistake
-from partition_grader.specs._wrong_phases import FLIPPED, Sml, gradient_mistakes
-from partition_lab.engine.calls import Array
-
-Begin = Callable[[Array, Generator], Array]
-"""From the data to the chains' first states."""
+from partition_grader.spec import Aspect, HardCase, Inputs
 
 
 def with_k(case: HardCase, k: int) -> HardCase:
@@ -35,12 +28,3 @@ def aspects(
         Aspect("k steps", 1.5, inputs([2, 3, 4], with_k(partial(balanced, n=7, m=5), 2))),
         Aspect("exact on certain draws", 0.5, Inputs(hard=certain)),
     ]
-
-
-def started(begin: Begin, sml: Sml) -> Callable[..., Any]:
-    return lambda v, W, b, c, k, rng: sml(v, begin(v, rng), W, b, c, k, rng)[0]
-
-
-def mistakes(begin: Begin) -> list[Mistake]:
-    answer = partial(started, begin)
-    return [*gradient_mistakes(answer), Mistake("flipped sign", answer(FLIPPED))]

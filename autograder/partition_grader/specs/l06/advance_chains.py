@@ -1,15 +1,15 @@
-from collections.abc import Callable
-from typing import Any
-
 from hypothesis import strategies as st
+from numpy.random import Generator
 
 import partition_reference as ref
 from partition_grader.chains import after, or_certain, point_law, soft_start, starts
 from partition_grader.chains.hard import DENSE, HARD, ladder, square
 from partition_grader.laws import binary_samples
 from partition_grader.spec import Aspect, Exercise, HardCase, Inputs
-from partition_grader.specs._wrong_phases import Sml, built_on, count_mistakes
-from partition_grader.specs._wrong_steps import all_step_mistakes
+from partition_grader.specs._gibbs import COUNT_ROWS, GIBBS_ROWS, run_chains
+from partition_grader.steps import table
+from partition_lab.engine.calls import Array, Rows
+from partition_lab.engine.cases import Check
 
 
 def inputs(*cases: tuple[HardCase, int]) -> Inputs:
@@ -21,22 +21,21 @@ def inputs(*cases: tuple[HardCase, int]) -> Inputs:
     return Inputs(strategy, 3, [hard(*case) for case in cases])
 
 
-def chains_of(sml: Sml) -> Callable[..., Any]:
-    return lambda chains, *rest: sml(chains[:1], chains, *rest)[1]
-
-
 LADDER = (lambda rng: ladder(rng, 8, [0, 1, 2]), 6)
+
+
+def advance_chains(chains: Array, W: Array, b: Array, c: Array, k: int, rng: Generator) -> Array:
+    return run_chains(chains, W, b, c, k, rng)[0][-1]
+
+
+def law(chains: Rows, W: Array, b: Array, c: Array, k: int) -> list[Check]:
+    return binary_samples("new_chains", after(point_law(chains), W, b, c, k), chains.times)
+
 
 SPEC = Exercise(
     oracle=ref.advance_chains,
     returns="new_chains",
-    law=or_certain(
-        ref.advance_chains,
-        "new_chains",
-        lambda v, W, b, c, k: binary_samples(
-            "new_chains", after(point_law(v), W, b, c, k), v.times
-        ),
-    ),
+    law=or_certain(ref.advance_chains, "new_chains", law),
     replay=lambda rng: (*soft_start(rng), 1),
     aspects=[
         Aspect("one step", 1, inputs((HARD[1], 1), (DENSE, 1), (square, 1))),
@@ -46,8 +45,5 @@ SPEC = Exercise(
         "Write one step first: two sets of probabilities, each followed by a draw. Then repeat it.",
         "To draw many coins at once, compare an array of uniform numbers with their probabilities.",
     ),
-    mistakes=[
-        *all_step_mistakes(lambda gibbs: chains_of(built_on(gibbs))),
-        *count_mistakes(chains_of),
-    ],
+    mistakes=table(advance_chains, [*GIBBS_ROWS, *COUNT_ROWS]),
 )

@@ -1,10 +1,15 @@
+from typing import Any
+
+import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
 import partition_reference as ref
-from partition_grader.spec import Args, Aspect, Exercise, HardCase, Inputs, Mistake
-from partition_grader.specs.l06._two_layers import Field
+from partition_grader.spec import Args, Aspect, Exercise, HardCase, Inputs
+from partition_grader.steps import ZERO, steps, table
 from partition_grader.strategies import generators, normal, sizes
+from partition_lab.engine.calls import Array
+from partition_reference import sigmoid
 
 
 def machine(rng: Generator, shape: tuple[int, ...], sweeps: int) -> Args:
@@ -24,67 +29,68 @@ def inputs(*sweeps: int) -> Inputs:
     return Inputs(strategy, 4, [sized(5, 4, 3, 2), sized(3, 3, 3, 3), sized(1, 2, 4, 1)])
 
 
-WRONG = [
-    (
-        "mu first",
-        Field(order="mu first"),
-        "You update mu before nu. Which does a sweep begin with?",
-    ),
-    (
-        "both at once",
-        Field(order="together"),
-        "mu is updated from the nu of the sweep before. Which nu is the latest?",
-    ),
-    (
-        "no input from above",
-        Field(feedback=0),
-        "Your mu does not depend on the top layer. How many layers is h joined to?",
-    ),
-    ("start at zero", Field(start=0), "Your mu starts at 0. What is the mean of a fair coin?"),
-    (
-        "start from the data",
-        Field(upward_start=True),
-        "Your mu starts from a pass up from v. At which value is it asked to start?",
-    ),
-    (
-        "nu updated last",
-        Field(last_nu=True),
-        "mu is right, but nu is half a sweep ahead. Is there an update outside the loop?",
-    ),
-    (
-        "visible biases on top",
-        Field(top_entries=lambda b, n: b[:-n]),
-        "The top layer takes the first entries of `b`. To which units do those belong?",
-    ),
-    (
-        "top bias missing",
-        Field(top_bias=0),
-        "The top layer acts as if it had no bias. Which entries of `b` are its own?",
-    ),
-    (
-        "hidden bias missing",
-        Field(hidden_bias=0),
-        "The middle layer acts as if `c` were zero. What makes up its input?",
-    ),
-    (
-        "only one sweep",
-        Field(sweeps=lambda n: 1),
-        "Your result is that of one sweep, whatever `sweeps` is. Where does the second start?",
-    ),
-    (
-        "one sweep too many",
-        Field(sweeps=lambda n: n + 1),
-        "You make one sweep more than asked. Is there an update outside the loop?",
-    ),
-]
+@steps
+def top(mu: Array, W: Array, b: Array, n: int) -> Array:
+    top_bias = b[n:]
+    return sigmoid(mu @ W[n:].T + top_bias)
 
+
+@steps
+def middle(v: Array, nu: Array, W: Array, c: Array) -> Array:
+    from_above = nu @ W[v.shape[1] :]
+    return sigmoid(v @ W[: v.shape[1]] + from_above + c)
+
+
+@steps
+def mean_field(v: Array, W: Array, b: Array, c: Array, sweeps: int) -> Any:
+    n = v.shape[1]
+    first_mu = np.full((len(v), len(c)), 0.5)
+    mu, nu = first_mu, np.full((len(v), len(b) - n), 0.5)
+    for _ in range(sweeps):
+        new_nu = top(mu, W, b, n)
+        new_mu = middle(v, new_nu, W, c)
+        sweep = new_mu, new_nu
+        mu, nu = sweep
+    return mu, nu
+
+
+# fmt: off
 SPEC = Exercise(
     oracle=ref.mean_field,
     returns=("mu", "nu"),
     aspects=[Aspect("one sweep", 1, inputs(1)), Aspect("several sweeps", 1.5, inputs(2, 3, 5))],
     nudges=(
-        "With n = v.shape[1], `W[:n]` joins v to h and `W[n:]` joins g to h. Split `b` likewise.",
-        "Each update is a Gibbs conditional with means in place of states, and with no draw.",
+        "Write out the bound for one unit a layer: "
+        "-E with means in place of states, plus two entropies. Which terms hold mu?",
+        "The entropy's slope is minus the log-odds of mu. Set the whole derivative to zero. "
+        "Which function turns log-odds back into a probability?",
+        "With n = v.shape[1], `W[:n]` joins v to h and `W[n:]` joins g to h. Split `b` likewise. "
+        "The middle layer hears from both sides.",
     ),
-    mistakes=[Mistake(*wrong) for wrong in WRONG],
+    mistakes=table(mean_field, [
+        ("mu first", "sweep", lambda v, nu, W, c, b, n: (m := middle(v, nu, W, c), top(m, W, b, n)),
+         "You update mu before nu. Which does a sweep begin with?"),
+        ("both at once", "new_mu", lambda v, nu, W, c: middle(v, nu, W, c),
+         "mu is updated from the nu of the sweep before. Which nu is the latest?"),
+        ("no input from above", "from_above", ZERO,
+         "Your mu does not depend on the top layer. How many layers is h joined to?"),
+        ("start at zero", "first_mu", ZERO,
+         "Your mu starts at 0. What is the mean of a fair coin?"),
+        ("start from the data", "first_mu", lambda v, W, n, c: sigmoid(v @ W[:n] + c),
+         "Your mu starts from a pass up from v. At which value is it asked to start?"),
+        ("nu updated last", "result", lambda mu, W, b, n: (mu, top(mu, W, b, n)),
+         "mu is right, but nu is half a sweep ahead. Is there an update outside the loop?"),
+        ("visible biases on top", "top_bias", lambda b, n: b[:-n],
+         "The top layer takes the first entries of `b`. To which units do those belong?"),
+        ("top bias missing", "top_bias", ZERO,
+         "The top layer acts as if it had no bias. Which entries of `b` are its own?"),
+        ("hidden bias missing", "c", ZERO,
+         "The middle layer acts as if `c` were zero. What makes up its input?"),
+        ("only one sweep", "sweeps", 1,
+         "Your result is that of one sweep, whatever `sweeps` is. Where does the second start?"),
+        ("one sweep too many", "sweeps", lambda sweeps: sweeps + 1,
+         "You make one sweep more than asked. Is there an update outside the loop?"),
+        ("one sweep too few", "sweeps", lambda sweeps: sweeps - 1,
+         "You make one sweep fewer than asked. How often does your loop run when `sweeps` is 1?"),
+    ]),
 )

@@ -4,10 +4,10 @@ import partition_reference as ref
 from partition_grader.chains import GRADIENT, LINK, or_certain, sml_law
 from partition_grader.chains.hard import DENSE, HARD, balanced, square
 from partition_grader.laws import INDEPENDENCE
-from partition_grader.spec import Aspect, Exercise, Inputs, Mistake
-from partition_grader.specs._wrong_phases import FLIPPED, gradient_mistakes
+from partition_grader.spec import Aspect, Exercise, Inputs
+from partition_grader.specs._phases import GRADIENT_ROWS, PERSISTENT_ROWS, sml
 from partition_grader.specs.l06._cases import certain, drawn, fewer, soft, with_data
-from partition_grader.specs.l06._wrong_chains import chain_mistakes
+from partition_grader.steps import table
 
 RETURNS = (GRADIENT, "new_chains")
 EQUAL = Inputs(
@@ -47,9 +47,5 @@ SPEC = Exercise(
         "Move the chains once, and keep the result: you need it for a phase and to return it.",
         "Write a helper that takes some rows and gives their three means. Call it twice.",
     ),
-    mistakes=[
-        *gradient_mistakes(lambda sml: sml),
-        *chain_mistakes(lambda sml: sml),
-        Mistake("flipped sign", FLIPPED),
-    ],
+    mistakes=table(sml, [*GRADIENT_ROWS, *PERSISTENT_ROWS]),
 )

@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,14 +6,15 @@ from numpy.random import Generator
 import partition_reference as ref
 from partition_grader.chains import GRADIENT, LINK, sml_law, soft_start
 from partition_grader.chains.hard import DENSE, HARD, HardModel
-from partition_grader.spec import Args, Aspect, Exercise, HardCase, Inputs, Mistake
-from partition_grader.specs._wrong_phases import FLIPPED, Sml, count_mistakes
+from partition_grader.spec import Args, Aspect, Exercise, HardCase, Inputs
+from partition_grader.specs._gibbs import COUNT_ROWS
+from partition_grader.specs._phases import PERSISTENT_ROWS, PHASE_ROWS, sml
 from partition_grader.specs.l06._cases import with_data
-from partition_grader.specs.l06._two_layers import Field
-from partition_grader.specs.l06._wrong_chains import chain_mistakes
+from partition_grader.steps import ZERO, steps, table
 from partition_grader.strategies import normal
 from partition_lab.engine.calls import Array, Rows
 from partition_lab.engine.cases import Check
+from partition_reference import bernoulli
 
 
 def law(v: Rows, chains: Rows, W: Array, b: Array, c: Array, sweeps: int, k: int) -> list[Check]:
@@ -43,33 +43,6 @@ def pulled(sweeps: int) -> HardCase:
     return case
 
 
-def answer(sml: Sml = ref.sml_gradient, field: Callable[..., Any] = ref.mean_field) -> Sml:
-    def gradient(v: Array, chains: Array, W: Array, b: Array, c: Array, *rest: Any) -> Any:
-        sweeps, k, rng = rest
-        return sml(np.hstack([v, field(v, W, b, c, sweeps)[1]]), chains, W, b, c, k, rng)
-
-    return gradient
-
-
-def swapped(*args: Any) -> Any:
-    *start, sweeps, k, rng = args
-    return answer()(*start, k, sweeps, rng)
-
-
-def top_first(v: Array, *rest: Any) -> Any:
-    def sml(outer: Array, *others: Any) -> Any:
-        return ref.sml_gradient(np.roll(outer, -v.shape[1], axis=1), *others)
-
-    return answer(sml)(v, *rest)
-
-
-def top_drawn(v: Array, *rest: Any) -> Any:
-    def field(*args: Any) -> list[Array]:
-        return [ref.bernoulli(means, rest[-1]) for means in ref.mean_field(*args)]
-
-    return answer(field=field)(v, *rest)
-
-
 INPUTS = Inputs(
     hard=[
         *(pulled(sweeps) for sweeps in (1, 2, 4)),
@@ -79,8 +52,18 @@ INPUTS = Inputs(
         topped(HARD[3], 2, 1.5, 2, 3),
     ]
 )
-_COUNT = "The positive phase is that of another number of sweeps. Do you pass `sweeps` on as it is?"
 
+
+@steps
+def two_layer_gradient(
+    v: Array, chains: Array, W: Array, b: Array, c: Array, sweeps: int, k: int, rng: Generator
+) -> Any:
+    nu = ref.mean_field(v, W, b, c, sweeps)[1]
+    outer = np.hstack([v, nu])
+    return sml(outer, chains, W, b, c, k, rng)
+
+
+# fmt: off
 SPEC = Exercise(
     oracle=ref.two_layer_gradient,
     returns=(GRADIENT, "new_chains"),
@@ -91,45 +74,30 @@ SPEC = Exercise(
         Aspect("gradient", 1.5, INPUTS, only=[*GRADIENT, LINK]),
     ],
     nudges=(
+        "With Q fixed, only the mean of -E and log Z depend on the parameters. "
+        "What multiplies a weight in the first?",
         "`sml_gradient` wants rows with a value for every outer unit. Which columns does v lack?",
         "Put nu beside v. What is p(h | those rows), compared with mu?",
     ),
-    mistakes=[
-        *count_mistakes(answer),
-        *chain_mistakes(answer),
-        Mistake("flipped sign", answer(FLIPPED)),
-        Mistake("wrong number of sweeps", answer(field=Field(sweeps=lambda n: 1)), _COUNT),
-        Mistake("wrong number of sweeps", answer(field=Field(sweeps=lambda n: 50)), _COUNT),
-        Mistake(
-            "top layer left empty",
-            answer(field=lambda *args: [0 * x for x in ref.mean_field(*args)]),
-            "In your positive phase the top layer is always off. What stands in for its state?",
-        ),
-        Mistake(
-            "top layer at one half",
-            answer(field=Field(sweeps=lambda n: 0)),
-            "In your positive phase every top unit is at 0.5. Where do the sweeps come in?",
-        ),
-        Mistake(
-            "top layer drawn",
-            top_drawn,
-            "Your positive phase seems to draw the top layer, and to find h given that draw. "
-            "Is the mean of a sigmoid the sigmoid of the mean?",
-        ),
-        Mistake(
-            "top layer first",
-            top_first,
-            "Your positive phase has nu before v. To which units do the first rows of W belong?",
-        ),
-        Mistake(
-            "sweeps and k swapped",
-            swapped,
-            "Your chains take `sweeps` steps, and mean field makes k sweeps. Which counts which?",
-        ),
-        Mistake(
-            "top layer rounded",
-            answer(field=lambda *args: [1.0 * (x > 0.5) for x in ref.mean_field(*args)]),
-            "In your positive phase each top unit takes its likelier value. What is its mean?",
-        ),
-    ],
+    mistakes=table(two_layer_gradient, [
+        *COUNT_ROWS,
+        *PERSISTENT_ROWS,
+        *PHASE_ROWS[:1],
+        ("wrong number of sweeps", "sweeps", [1, 50],
+         "The positive phase is that of another number of sweeps. "
+         "Do you pass `sweeps` on as it is?"),
+        ("sweeps and k swapped", "sweeps k", lambda sweeps, k, right: sweeps + k - right,
+         "Your chains take `sweeps` steps, and mean field makes k sweeps. Which counts which?"),
+        ("top layer left empty", "nu", ZERO,
+         "In your positive phase the top layer is always off. What stands in for its state?"),
+        ("top layer at one half", "nu", lambda nu: np.full_like(nu, 0.5),
+         "In your positive phase every top unit is at 0.5. Where do the sweeps come in?"),
+        ("top layer drawn", "nu", lambda nu, rng: bernoulli(nu, rng),
+         "Your positive phase seems to draw the top layer, and to find h given that draw. "
+         "Is the mean of a sigmoid the sigmoid of the mean?"),
+        ("top layer rounded", "nu", lambda nu: nu.round(),
+         "In your positive phase each top unit takes its likelier value. What is its mean?"),
+        ("top layer first", "outer", lambda nu, v: np.hstack([nu, v]),
+         "Your positive phase has nu before v. To which units do the first rows of W belong?"),
+    ]),
 )

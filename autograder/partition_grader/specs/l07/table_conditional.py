@@ -2,8 +2,10 @@ import numpy as np
 from hypothesis import strategies as st
 
 import partition_reference as ref
-from partition_grader.spec import Args, Aspect, Exercise, HardCase, Inputs, Mistake
+from partition_grader.spec import Args, Aspect, Exercise, HardCase, Inputs
+from partition_grader.steps import steps, table
 from partition_grader.strategies import generators, reals, sizes
+from partition_lab.engine.calls import Array
 
 
 @st.composite
@@ -22,6 +24,16 @@ MANY_C = Inputs(
     tables(st.integers(2, 4)), 3, [case((3, 3, 3), 1), case((2, 4, 3), 2), case((1, 2, 2), 0)]
 )
 
+
+@steps
+def table_conditional(joint: Array, b: int) -> Array:
+    given_b = joint[:, b]
+    scores = given_b.sum(1)
+    total = scores.sum()
+    return scores / total
+
+
+# fmt: off
 SPEC = Exercise(
     oracle=ref.table_conditional,
     returns="p",
@@ -31,76 +43,35 @@ SPEC = Exercise(
         "Fixing b leaves a table with two axes, so the axis of c has a new number. "
         "After the sum, what must the result add up to?",
     ),
-    mistakes=[
-        Mistake(
-            "not normalised",
-            lambda table, given: table[:, given].sum(1),
-            "These are scores, not probabilities. What should the entries of p(a | b) sum to?",
-        ),
-        Mistake(
-            "divided by Z",
-            lambda table, given: table[:, given].sum(1) / table.sum(),
-            "This is the joint probability p(a, b). Once b is given, which entries still compete?",
-        ),
-        Mistake(
-            "the other way round",
-            lambda table, given: table[:, given].sum(1) / table.sum((1, 2)),
-            "This is p(b | a), for each a. Over which variable should your result sum to 1?",
-        ),
-        Mistake(
-            "b summed out",
-            lambda table, given: ref.normalize(table.sum((1, 2))),
-            "This is p(a), whatever `given` is. Where do you use what is known about b?",
-        ),
-        Mistake(
-            "c fixed",
-            lambda table, given: ref.normalize(table[:, given, 0]),
-            "You use only the first value of c. It is not known: what of its other values?",
-        ),
-        Mistake(
-            "c maximised",
-            lambda table, given: ref.normalize(table[:, given].max(1)),
-            "You use only the best value of c for each a. What of its other values?",
-        ),
-        *(
-            Mistake(
-                "normalised before the sum",
-                lambda table, given, pool=pool: pool(table[:, given] / table[:, given].sum(0), 1),
-                "You find p(a | b, c) and then count every c the same. "
-                "Are all values of c equally likely?",
-            )
-            for pool in (np.mean, np.sum)
-        ),
-        Mistake(
-            "c kept",
-            lambda table, given: table[:, given] / table[:, given].sum(),
-            "Your result still has an axis for c. What becomes of a variable that is not known?",
-        ),
-        Mistake(
-            "a summed out",
-            lambda table, given: ref.normalize(table[:, given].sum(0)),
-            "This is p(c | b). After you fix b, which axis belongs to which variable?",
-        ),
-        *(
-            Mistake(
-                "another variable given",
-                lambda table, given, axis=axis: ref.normalize(table.take(given, axis).sum(1)),
-                f"You use `given` as the value of {name}. Which axis belongs to b?",
-            )
-            for axis, name in ((0, "a"), (2, "c"))
-        ),
-        *(
-            Mistake(
-                "given ignored",
-                lambda table, given, at=at: ref.table_conditional(table, at),
-                "You always condition on the same value of b. Where does `given` come in?",
-            )
-            for at in (0, 1, -1)
-        ),
-        Mistake(
-            "scores as logits",
-            lambda table, given: ref.table_conditional(np.exp(table), given),
-            "You exponentiate the entries. Does the table hold scores or log-scores?",
-        ),
-    ],
+    mistakes=table(table_conditional, [
+        ("scores as logits", "joint", np.exp,
+         "You exponentiate the entries. Does the table hold scores or log-scores?"),
+        ("given ignored", "b", [0, 1, -1],
+         "You always condition on the same value of b. Where does `given` come in?"),
+        ("b summed out", "given_b", lambda joint: joint.sum(1),
+         "This is p(a), whatever `given` is. Where do you use what is known about b?"),
+        ("another variable given", "given_b", lambda joint, b: joint.take(b, 0),
+         "You use `given` as the value of a. Which axis belongs to b?"),
+        ("another variable given", "given_b", lambda joint, b: joint.take(b, 2),
+         "You use `given` as the value of c. Which axis belongs to b?"),
+        ("c fixed", "scores", lambda given_b: given_b[:, 0],
+         "You use only the first value of c. It is not known: what of its other values?"),
+        ("c maximised", "scores", lambda given_b: given_b.max(1),
+         "You use only the best value of c for each a. What of its other values?"),
+        ("c kept", "scores", lambda given_b: given_b,
+         "Your result still has an axis for c. What becomes of a variable that is not known?"),
+        ("a summed out", "scores", lambda given_b: given_b.sum(0),
+         "This is p(c | b). After you fix b, which axis belongs to which variable?"),
+        ("not normalised", "total", 1,
+         "These are scores, not probabilities. What should the entries of p(a | b) sum to?"),
+        ("divided by Z", "total", lambda joint: joint.sum(),
+         "This is the joint probability p(a, b). Once b is given, which entries still compete?"),
+        ("the other way round", "total", lambda joint: joint.sum((1, 2)),
+         "This is p(b | a), for each a. Over which variable should your result sum to 1?"),
+        ("normalised before the sum", "result",
+         [lambda given_b: np.mean(given_b / given_b.sum(0), 1),
+          lambda given_b: np.sum(given_b / given_b.sum(0), 1)],
+         "You find p(a | b, c) and then count every c the same. "
+         "Are all values of c equally likely?"),
+    ]),
 )

@@ -1,45 +1,39 @@
+import numpy as np
+
 import partition_reference as ref
-from partition_grader.spec import Exercise, Mistake
-from partition_grader.specs.l08._fits import aspects, solve_mistakes
+from partition_grader.spec import Exercise
+from partition_grader.specs.l08._fits import SOLVE_ROWS, aspects, solve
+from partition_grader.steps import table, times
 from partition_grader.strategies import normal
+from partition_lab.engine.calls import Array
 
-fit = ref.fit_score_matching
 
+def fit_score_matching(slopes: Array, curvatures: Array, ridge: float) -> Array:
+    return solve(slopes, -curvatures, ridge)
+
+
+# fmt: off
 SPEC = Exercise(
-    oracle=fit,
+    oracle=ref.fit_score_matching,
     returns="theta",
     aspects=aspects(lambda slopes, rng: (slopes, normal(rng, slopes.shape))),
     nudges=(
-        "With one feature the loss is a parabola in theta. Where is its lowest point, and what "
-        "takes the place of the division when A is a matrix?",
+        "Put the model's score and its derivative into your J. "
+        "Which term is quadratic in theta, and gives A? Which is linear, and gives g?",
+        "With one feature the loss is a parabola in theta. "
+        "Where is its lowest point, and what takes the place of the division when A is a matrix?",
         "A sums over rows and axes alike, so `slopes.reshape(-1, m)` makes it one matrix product. "
         "Take care over what you then divide by.",
     ),
-    mistakes=[
-        *solve_mistakes(lambda slopes, curvatures: (slopes, -curvatures)),
-        *(
-            Mistake(
-                "stray half",
-                wrong,
-                "With no ridge, your theta is off by a factor of 2. What becomes of the half when "
-                "you differentiate a square?",
-            )
-            for wrong in (
-                lambda G, C, ridge: fit(G * 0.5**0.5, C, ridge),
-                lambda G, C, ridge: fit(G * 2**0.5, C, ridge),
-                lambda G, C, ridge: fit(G, C / 2, ridge),
-                lambda G, C, ridge: fit(G, C * 2, ridge),
-            )
-        ),
-        Mistake(
-            "squared curvatures",
-            lambda G, C, ridge: fit(G, C**2, ridge),
-            "Your theta is the same if the curvatures change sign. Are they squared in g?",
-        ),
-        Mistake(
-            "slopes for curvatures",
-            lambda G, C, ridge: fit(G, G, ridge),
-            "Your theta does not depend on `curvatures`. Which derivatives make up g?",
-        ),
-    ],
+    mistakes=table(fit_score_matching, [
+        *SOLVE_ROWS,
+        ("stray half", "A", [times(0.5), times(2)],
+         "With no ridge, your theta is off by a factor of 2. "
+         "What becomes of the half when you differentiate a square?"),
+        ("stray half", "r", [times(0.5), times(2)]),
+        ("squared curvatures", "curvatures", np.square,
+         "Your theta is the same if the curvatures change sign. Are they squared in g?"),
+        ("slopes for curvatures", "curvatures", lambda slopes: slopes,
+         "Your theta does not depend on `curvatures`. Which derivatives make up g?"),
+    ]),
 )

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 import partition_reference as ref
-from partition_grader.spec import Args, Aspect, Exercise, Inputs, Mistake
+from partition_grader.spec import Args, Aspect, Exercise, Inputs
+from partition_grader.steps import FLIPPED_SIGN, steps, table, times
 from partition_grader.strategies import normal, reals, sizes
 from partition_lab.engine.calls import Array
 
@@ -22,30 +23,22 @@ def hard(rows: int, m: int, d: int, rng: Generator, away: float = 0.0) -> Args:
     return normal(rng, (rows, d), 0.5) + away, normal(rng, (m, d), 0.6), weights, 1.3
 
 
-def terms(x: Array, means: Array, weights: Array, sd: float) -> Array:
-    return np.asarray(weights * np.exp(-np.sum((x[:, None] - means) ** 2, 2) / (2 * sd**2)))
+@steps
+def mixture_score(x: Array, means: Array, weights: Array, sd: float) -> Array:
+    arrows = means - x[:, None]
+    distances, width = np.sum(arrows**2, 2), 2 * sd**2
+    t = weights * np.exp(-distances / width)
+    total = t.sum(1, keepdims=True)
+    shares, variance = t / total, sd**2
+    return np.einsum("rj,rjd->rd", shares, arrows) / variance
 
 
-def pulled(shares: Array, x: Array, means: Array, sd: float) -> Array:
-    return np.asarray(np.einsum("rj,rjd->rd", shares, means - x[:, None]) / sd**2)
+def each_axis_alone(x: Array, means: Array, weights: Array, sd: float) -> Array:
+    axes = range(x.shape[1])
+    return np.hstack([ref.mixture_score(x[:, [i]], means[:, [i]], weights, sd) for i in axes])
 
 
-def divided(
-    x: Array, means: Array, w: Array, sd: float, axis: int | None = 1, epsilon: float = 0.0
-) -> Array:
-    t = terms(x, means, w, sd)
-    return pulled(t / (t.sum(axis, keepdims=True) + epsilon), x, means, sd)
-
-
-def each_axis_alone(x: Array, means: Array, w: Array, sd: float) -> Array:
-    return np.hstack([ref.mixture_score(x[:, [i]], means[:, [i]], w, sd) for i in range(len(x.T))])
-
-
-def unsquared(x: Array, means: Array, w: Array, sd: float) -> Array:
-    distances = np.linalg.norm(x[:, None] - means, axis=2)
-    return pulled(ref.softmax(np.log(w) - distances / (2 * sd**2)), x, means, sd)
-
-
+# fmt: off
 SPEC = Exercise(
     oracle=ref.mixture_score,
     returns="s",
@@ -66,99 +59,37 @@ SPEC = Exercise(
         "`means - x[:, None]` has shape (rows, m, d). From it you can get every t, each blob's "
         "share of its row's total, and each blob's own score.",
     ),
-    mistakes=[
-        Mistake("flipped sign", lambda *args: -ref.mixture_score(*args)),
-        *(
-            Mistake(
-                "wrong power of sd",
-                lambda x, means, w, sd, n=n: ref.mixture_score(x, means, w, sd) * sd**n,
-                "Your arrows point the right way, but their length is off by a power of sd. "
-                "What does the chain rule bring down from the exponent?",
-            )
-            for n in (1, 2)
-        ),
-        *(
-            Mistake(
-                "gradient of the density",
-                lambda x, means, w, sd, scale=scale: pulled(
-                    terms(x, means, scale(w), sd), x, means, sd
-                ),
-                "Your arrows fade away where the density is low. Is that the gradient of the "
-                "density, or of its log?",
-            )
-            for scale in (np.asarray, ref.normalize)
-        ),
-        Mistake(
-            "weights left out",
-            lambda x, means, w, sd: ref.mixture_score(x, means, np.ones_like(w), sd),
-            "Your result does not depend on the weights. Should a heavier blob have more say?",
-        ),
-        *(
-            Mistake(
-                "fixed shares",
-                lambda x, means, w, sd, scale=scale: pulled(
-                    np.tile(scale(w), (len(x), 1)), x, means, sd
-                ),
-                "A blob has the same say wherever x is. Should a far blob count like a near one?",
-            )
-            for scale in (np.asarray, ref.normalize, np.ones_like)
-        ),
-        *(
-            Mistake(
-                "shares of the wrong width",
-                lambda x, means, w, sd, f=f: (
-                    ref.mixture_score(x, means, w, sd * f(sd)) * f(sd) ** 2
-                ),
-                "One blob is right, but several share out the density as if they had another "
-                "width. What divides the squared distance in the exponent?",
-            )
-            for f in (
-                lambda sd: 0.5**0.5,
-                lambda sd: 2**0.5,
-                lambda sd: sd**-0.5,
-                lambda sd: 1 / sd,
-                lambda sd: sd**-2,
-            )
-        ),
-        *(
-            Mistake(
-                "shares over the wrong axis",
-                partial(divided, axis=axis),
-                "One row's score depends on the other rows. Over what should the shares sum to 1?",
-            )
-            for axis in (0, None)
-        ),
-        Mistake(
-            "each axis alone",
-            each_axis_alone,
-            "Each coordinate is treated as a mixture of its own. Does a blob's share depend on "
-            "one coordinate, or on the whole distance?",
-        ),
-        *(
-            Mistake(
-                "added epsilon",
-                partial(divided, epsilon=epsilon),
-                "Far from every blob your arrows are too short. Is something added to the total?",
-            )
-            for epsilon in (1e-8, 1e-9, 1e-10, 1e-12)
-        ),
-        Mistake(
-            "distance not squared",
-            unsquared,
-            "One blob is right, but a blob's share falls off too slowly far from it. "
-            "Is the distance in the exponent squared?",
-        ),
-        Mistake(
-            "averaged twice",
-            lambda x, means, w, sd: ref.mixture_score(x, means, w, sd) / len(w),
-            "Your arrows are too short by the number of blobs. What do the shares already sum to?",
-        ),
-        Mistake(
-            "total without weights",
-            lambda x, means, w, sd: pulled(
-                w * ref.normalize(terms(x, means, w / w, sd)), x, means, sd
-            ),
-            "Doubling every weight doubles your score. Are the weights in the total as well?",
-        ),
-    ],
+    mistakes=table(mixture_score, [
+        FLIPPED_SIGN,
+        ("weights left out", "weights", lambda weights: np.ones_like(weights),
+         "Your result does not depend on the weights. Should a heavier blob have more say?"),
+        ("distance not squared", "distances", np.sqrt,
+         "One blob is right, but a blob's share falls off too slowly far from it. "
+         "Is the distance in the exponent squared?"),
+        ("shares of the wrong width", "width",
+         [times(0.5), times(2), lambda sd: 2 * sd, 2, lambda sd: 2 / sd**2],
+         "One blob is right, but several share out the density as if they had another width. "
+         "What divides the squared distance in the exponent?"),
+        ("gradient of the density", "total", [1, lambda weights: weights.sum()],
+         "Your arrows fade away where the density is low. "
+         "Is that the gradient of the density, or of its log?"),
+        ("shares over the wrong axis", "total", [lambda t: t.sum(0), lambda t: t.sum()],
+         "One row's score depends on the other rows. Over what should the shares sum to 1?"),
+        ("total without weights", "total", lambda t, weights: (t / weights).sum(1, keepdims=True),
+         "Doubling every weight doubles your score. Are the weights in the total as well?"),
+        ("added epsilon", "total", [lambda total, n=n: total + 10.0**-n for n in (8, 9, 10, 12)],
+         "Far from every blob your arrows are too short. Is something added to the total?"),
+        ("fixed shares", "shares",
+         [lambda t, weights: 0 * t + weights, lambda t, weights: 0 * t + weights / weights.sum(),
+          lambda t: np.ones_like(t)],
+         "A blob has the same say wherever x is. Should a far blob count like a near one?"),
+        ("averaged twice", "shares", lambda shares, weights: shares / len(weights),
+         "Your arrows are too short by the number of blobs. What do the shares already sum to?"),
+        ("wrong power of sd", "variance", [lambda sd: sd, 1],
+         "Your arrows point the right way, but their length is off by a power of sd. "
+         "What does the chain rule bring down from the exponent?"),
+        ("each axis alone", "result", each_axis_alone,
+         "Each coordinate is treated as a mixture of its own. "
+         "Does a blob's share depend on one coordinate, or on the whole distance?"),
+    ]),
 )

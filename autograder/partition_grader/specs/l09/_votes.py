@@ -47,7 +47,9 @@ def _thresholds(votes: Array, chances: Array) -> Array:
     return np.asarray(wanted[np.abs(wanted[:, None] - atoms).min(1) > _BESIDE / 10])
 
 
-def table(x: list[int], q: list[float], u: list[float], k: int, times: int, rng: Generator) -> Args:
+def played(
+    x: list[int], q: list[float], u: list[float], k: int, times: int, rng: Generator
+) -> Args:
     """Rounds whose log-odds are about u, with the outcomes renumbered."""
     order, log_z = rng.permutation(len(q)), round(rng.uniform(0.8, 1.6), 2)
     log_p_tilde = np.round(u + np.log(k * np.array(q)) + log_z + normal(rng, len(q), 0.1), 2)
@@ -66,4 +68,4 @@ def few_rounds(draw: st.DrawFn) -> Args:
     (rows, n, k), rng = draw(sizes(4, 4, 3)), draw(generators)
     q = (1 + rng.multinomial(10 - n, np.full(n, 1 / n))) / 10
     u = normal(rng, n, 1).tolist()
-    return table(rng.integers(n, size=rows).tolist(), q.tolist(), u, k, 1, rng)
+    return played(rng.integers(n, size=rows).tolist(), q.tolist(), u, k, 1, rng)

@@ -3,10 +3,11 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 import partition_reference as ref
-from partition_grader.spec import Args, Aspect, Exercise, Inputs, Mistake
+from partition_grader.spec import Args, Aspect, Exercise, Inputs
+from partition_grader.steps import FLIPPED_SIGN, NEGATED, ZERO, steps, table
 from partition_grader.strategies import normal, reals, sizes
-
-odds = ref.nce_log_odds
+from partition_lab.engine.calls import Array
+from partition_reference import sigmoid, softplus
 
 
 @st.composite
@@ -21,8 +22,17 @@ def hard(shape: tuple[int, ...], k: int, rng: Generator, below: float = 0.0) -> 
     return normal(rng, shape) - below, log_z, log_q - below, k
 
 
+@steps
+def nce_log_odds(log_p_tilde: Array, log_z: float, log_q: Array, k: int) -> Array:
+    log_p, log_k = log_p_tilde - log_z, np.log(k)
+    log_kq = log_k + log_q
+    u = log_p - log_kq
+    return u
+
+
+# fmt: off
 SPEC = Exercise(
-    oracle=odds,
+    oracle=ref.nce_log_odds,
     returns="u",
     aspects=[
         Aspect("one noise point", 0.5, Inputs(points(1, 1), 3, [lambda rng: hard((3,), 1, rng)])),
@@ -30,89 +40,41 @@ SPEC = Exercise(
         Aspect("tiny probabilities", 0.5, Inputs(hard=[lambda rng: hard((3,), 4, rng, 4990)])),
     ],
     nudges=(
-        "u is the log of a fraction. What are the logs of its top and of its bottom?",
+        "A round has one data point and k of noise. "
+        "What are the odds that a point picked from it blindly is data?",
+        "By Bayes' rule, seeing x multiplies those odds by how much likelier x is as data than as "
+        "noise. What does the classifier take each of the two to be?",
         "The log of a product is a sum of logs. Which of the four arguments is not a log yet?",
     ),
-    mistakes=[
-        Mistake("flipped sign", lambda *args: -odds(*args)),
-        Mistake(
-            "k left out",
-            lambda a, c, log_q, k: odds(a, c, log_q, 1),
-            "Your log-odds do not depend on k. With more noise about, is a point as likely to be "
-            "data?",
-        ),
-        *(
-            Mistake(
-                "k in the wrong form",
-                wrong,
-                "The formula multiplies q by k, and your result does something else with k. "
-                "What does a factor become under the log?",
-            )
-            for wrong in (
-                lambda a, c, log_q, k: a - c - k * log_q,
-                lambda a, c, log_q, k: a - c - log_q - k,
-                lambda a, c, log_q, k: a - c - np.log(k) * log_q,
-            )
-        ),
-        Mistake(
-            "k + 1 for k",
-            lambda a, c, log_q, k: odds(a, c, log_q, k + 1),
-            "You count one noise point too many. How many of a round's points are noise?",
-        ),
-        *(
-            Mistake(
-                "log of a log",
-                wrong,
-                "You take the log of something that is a log already. Which argument is not one?",
-            )
-            for wrong in (
-                lambda a, c, log_q, k: odds(a, np.log(c), log_q, k),
-                lambda a, c, log_q, k: a - c - np.log(k * log_q),
-            )
-        ),
-        *(
-            Mistake(
-                "logs divided",
-                wrong,
-                "You divide one log by another. What does a division become under the log?",
-            )
-            for wrong in (
-                lambda a, c, log_q, k: (a - c) / (log_q + np.log(k)),
-                lambda a, c, log_q, k: (a - c) / (k * log_q),
-            )
-        ),
-        Mistake(
-            "k on the wrong side",
-            lambda a, c, log_q, k: a - c - log_q + np.log(k),
-            "More noise makes your points likelier to be data. Is a bracket missing?",
-        ),
-        Mistake(
-            "q on the wrong side",
-            lambda a, c, log_q, k: odds(a, c, -log_q, k),
-            "A point that the noise likes counts as likelier to be data. Is a bracket missing?",
-        ),
-        Mistake(
-            "log_z added",
-            lambda a, c, log_q, k: odds(a, -c, log_q, k),
-            "A larger log_z raises your log-odds. What does a larger Z do to the model's p?",
-        ),
-        Mistake(
-            "log_z left out",
-            lambda a, c, log_q, k: odds(a, 0, log_q, k),
-            "Your log-odds do not depend on log_z. How could it then be learned?",
-        ),
-        *(
-            Mistake(
-                "not log-odds",
-                lambda *args, f=f: f(odds(*args)),
-                "You return the odds, the probability of data or its log. Which does u stand for?",
-            )
-            for f in (np.exp, ref.sigmoid, lambda u: -ref.softplus(-u))
-        ),
-        Mistake(
-            "leaves the logs",
-            lambda a, c, log_q, k: np.log(np.exp(a - c) / (k * np.exp(log_q))),
-            "Ordinary values work, but tiny probabilities round to zero. Do you need exp at all?",
-        ),
-    ],
+    mistakes=table(nce_log_odds, [
+        FLIPPED_SIGN,
+        ("log_z added", "log_z", NEGATED,
+         "A larger log_z raises your log-odds. What does a larger Z do to the model's p?"),
+        ("log_z left out", "log_z", ZERO,
+         "Your log-odds do not depend on log_z. How could it then be learned?"),
+        ("log of a log", "log_z", np.log,
+         "You take the log of something that is a log already. Which argument is not one?"),
+        ("log of a log", "log_q", np.log),
+        ("q on the wrong side", "log_q", NEGATED,
+         "A point that the noise likes counts as likelier to be data. Is a bracket missing?"),
+        ("k left out", "k", 1,
+         "Your log-odds do not depend on k. "
+         "With more noise about, is a point as likely to be data?"),
+        ("k + 1 for k", "k", lambda k: k + 1,
+         "You count one noise point too many. How many of a round's points are noise?"),
+        ("k on the wrong side", "log_k", NEGATED,
+         "More noise makes your points likelier to be data. Is a bracket missing?"),
+        ("k in the wrong form", "log_kq",
+         [lambda k, log_q: k * log_q, lambda k, log_q: k + log_q,
+          lambda log_k, log_q: log_k * log_q],
+         "Your result depends on k, but not as k times as much noise would make it. "
+         "What does a factor become under the log?"),
+        ("logs divided", "u",
+         [lambda log_p, log_kq: log_p / log_kq, lambda log_p, k, log_q: log_p / (k * log_q)],
+         "You divide one log by another. What does a division become under the log?"),
+        ("leaves the logs", "u", lambda log_p, log_kq: np.log(np.exp(log_p) / np.exp(log_kq)),
+         "Ordinary values work, but tiny probabilities round to zero. Do you need exp at all?"),
+        ("not log-odds", "result", [np.exp, lambda u: sigmoid(u), lambda u: -softplus(-u)],
+         "You return the odds, the probability of data or its log. Which does u stand for?"),
+    ]),
 )

@@ -2,11 +2,11 @@ import numpy as np
 from numpy.random import Generator
 
 import partition_reference as ref
-from partition_grader.spec import Args, Aspect, Exercise, Inputs, Mistake
+from partition_grader.spec import Args, Aspect, Exercise, Inputs
 from partition_grader.specs.l09._rounds import ONE, SEVERAL, hard
+from partition_grader.steps import FLIPPED_SIGN, NEGATED, steps, table
 from partition_lab.engine.calls import Array
-
-objective = ref.nce_objective
+from partition_reference import sigmoid, softplus
 
 
 def large(rng: Generator) -> Args:
@@ -15,17 +15,22 @@ def large(rng: Generator) -> Args:
     return u + [-4990, 900, 0], v + [[0, -4990], [2000, 0], [-900, 50]]
 
 
+@steps
 def log_sigmoid(u: Array) -> Array:
-    return np.asarray(-ref.softplus(-u))
+    return -softplus(-u)
 
 
-def naive(u: Array, v: Array, epsilon: float) -> float:
-    data, noise = (np.log(1 / (1 + np.exp(-t)) + epsilon) for t in (u, -v))
-    return float(np.mean(data + noise.sum(1)))
+@steps
+def nce_objective(u_data: Array, u_noise: Array) -> float:
+    n, k = u_noise.shape
+    data, terms = log_sigmoid(u_data), log_sigmoid(-u_noise)
+    noise = terms.sum(1)
+    return np.mean(data + noise)
 
 
+# fmt: off
 SPEC = Exercise(
-    oracle=objective,
+    oracle=ref.nce_objective,
     returns="objective",
     aspects=[
         Aspect("one noise point", 1, ONE),
@@ -36,81 +41,39 @@ SPEC = Exercise(
         "Find one number for each round: its data term plus all k of its noise terms.",
         "Write the log of 1 / (1 + exp(-u)) without the fraction. Can you see np.logaddexp in it?",
     ),
-    mistakes=[
-        Mistake("flipped sign", lambda u, v: -objective(u, v)),
-        Mistake(
-            "sum for mean",
-            lambda u, v: len(u) * objective(u, v),
-            "Your objective grows with the number of rounds. Is it their sum or their mean?",
-        ),
-        Mistake(
-            "noise averaged",
-            lambda u, v: log_sigmoid(u).mean() + log_sigmoid(-v).mean(),
-            "All k noise points together weigh only as much as one. Are they summed or averaged?",
-        ),
-        Mistake(
-            "mean over all points",
-            lambda u, v: objective(u, v) / (1 + v.shape[1]),
-            "You average over all the points. What is the mean taken over?",
-        ),
-        Mistake(
-            "noise not averaged over rounds",
-            lambda u, v: log_sigmoid(u).mean() + log_sigmoid(-v).sum(),
-            "Each round is charged for the noise of every round. Along which axis do you sum?",
-        ),
-        Mistake(
-            "data counted k times",
-            lambda u, v: (log_sigmoid(u)[:, None] + log_sigmoid(-v)).sum(1).mean(),
-            "The data point counts once for each noise point. Is it added before the sum or after?",
-        ),
-        *(
-            Mistake(
-                "wrong labels",
-                lambda u, v, s=s, t=t: objective(s * u, t * v),
-                "Data or noise is rewarded for looking like the other. Which way should the "
-                "log-odds of each go?",
-            )
-            for s, t in ((1, -1), (-1, 1), (-1, -1))
-        ),
-        *(
-            Mistake(
-                "complement outside the log",
-                lambda u, v, one=one: np.mean(log_sigmoid(u) + (one - log_sigmoid(v)).sum(1)),
-                "Your noise terms are positive. Can the log of a probability be?",
-            )
-            for one in (0, 1)
-        ),
-        Mistake(
-            "no log",
-            lambda u, v: np.mean(ref.sigmoid(u) + ref.sigmoid(-v).sum(1)),
-            "You add up the probabilities of the right labels. What is done to each one first?",
-        ),
-        *(
-            Mistake(
-                "sigmoid before log",
-                lambda u, v, epsilon=epsilon: naive(u, v, epsilon),
-                "Ordinary log-odds work, but large ones are lost when the sigmoid rounds to 0. "
-                "Can you get its log without forming it?",
-            )
-            for epsilon in (0, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15)
-        ),
-        Mistake(
-            "logaddexp for log sigmoid",
-            lambda u, v: -objective(-u, -v),
-            "You use log(1 + exp(u)), which is always positive, as the log of a probability. "
-            "How is the log of the sigmoid related to it?",
-        ),
-        Mistake(
-            "1 for log 1",
-            lambda u, v: objective(u + 1, v - 1) - 1 - v.shape[1],
-            "Your sigmoid has e where it should have 1. Does np.logaddexp take numbers, or their "
-            "logs?",
-        ),
-        Mistake(
-            "log-odds summed",
-            lambda u, v: objective(u, v.sum(1, keepdims=True)),
-            "A round's noise points are merged into one. Do you sum their log-odds, or their "
-            "terms?",
-        ),
-    ],
+    mistakes=table(nce_objective, [
+        FLIPPED_SIGN,
+        ("wrong labels", "u_data", NEGATED,
+         "Data or noise is rewarded for looking like the other. "
+         "Which way should the log-odds of each go?"),
+        ("wrong labels", "u_noise", NEGATED),
+        ("wrong labels", "u_data u_noise", NEGATED),
+        ("log-odds summed", "u_noise", lambda u_noise: u_noise.sum(1, keepdims=True),
+         "A round's noise points are merged into one. Do you sum their log-odds, or their terms?"),
+        ("no log", "log_sigmoid", np.exp,
+         "You add up the probabilities of the right labels. What is done to each one first?"),
+        ("logaddexp for log sigmoid", "log_sigmoid", lambda u: softplus(u),
+         "You use log(1 + exp(u)), which is always positive, as the log of a probability. "
+         "How is the log of the sigmoid related to it?"),
+        ("1 for log 1", "log_sigmoid", lambda u: -np.logaddexp(1, -u),
+         "Your sigmoid has e where it should have 1. "
+         "Does np.logaddexp take numbers, or their logs?"),
+        ("sigmoid before log", "log_sigmoid",
+         [lambda u, e=e: np.log(sigmoid(u) + e) for e in (0, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15)],
+         "Ordinary log-odds work, but large ones are lost when the sigmoid rounds to 0. "
+         "Can you get its log without forming it?"),
+        ("complement outside the log", "terms",
+         [lambda u_noise: softplus(-u_noise), lambda u_noise: 1 + softplus(-u_noise)],
+         "Your noise terms are positive. Can the log of a probability be?"),
+        ("data counted k times", "data", lambda k, data: k * data,
+         "The data point counts once for each noise point. Is it added before the sum or after?"),
+        ("noise averaged", "noise", lambda noise, k: noise / k,
+         "All k noise points together weigh only as much as one. Are they summed or averaged?"),
+        ("noise not averaged over rounds", "noise", lambda noise: noise.sum(),
+         "Each round is charged for the noise of every round. Along which axis do you sum?"),
+        ("sum for mean", "result", lambda n, right: n * right,
+         "Your objective grows with the number of rounds. Is it their sum or their mean?"),
+        ("mean over all points", "result", lambda right, k: right / (1 + k),
+         "You average over all the points. What is the mean taken over?"),
+    ]),
 )

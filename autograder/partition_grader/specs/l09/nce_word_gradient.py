@@ -6,12 +6,11 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 import partition_reference as ref
-from partition_grader.spec import Args, Aspect, Exercise, Inputs, Mistake
-from partition_grader.specs.l09._words import PARTS, common_mistakes, model
+from partition_grader.spec import Args, Aspect, Exercise, Inputs
+from partition_grader.specs.l09._words import PARTS, WORD_ROWS, model
+from partition_grader.steps import NEGATED, ZERO, steps, table
 from partition_grader.strategies import generators, sizes
 from partition_lab.engine.calls import Array
-
-gradient = ref.nce_word_gradient
 
 
 def batch(shown: Array, V: int, d: int, rng: Generator) -> Args:
@@ -35,34 +34,6 @@ def repeated(size: tuple[int, ...], rng: Generator) -> Args:
     return batch(shown, V, d, rng)
 
 
-def varied(h: Array, w: Array, y: Array, E: Array, b: Array, log_q: Array, how: str) -> Any:
-    shown = np.column_stack([w, y])
-    log_kq = log_q[w[:, None] if how == "true word's q" else shown] + np.log(y.shape[1])
-    u = np.einsum("rjd,rd->rj", E[shown], h) + b[shown] - log_kq
-    data, noise, _ = ref.nce_gradient(u[:, 0], u[:, 1:])
-    factors = {"up": -1, "mean": 1 / y.shape[1], "none": 0, "hits": y != w[:, None]}
-    g = np.column_stack([data, noise * factors.get(how, 1)])
-    rows = g[:, :, None] * (E[shown] if how == "embedding" else h[:, None])
-    d_E, d_b = np.zeros_like(E), np.zeros_like(b)
-    places: dict[str, list[Any]] = {
-        "once": [np.s_[:]],
-        "once a kind": [np.s_[:, 0], np.s_[:, 1:]],
-        "once a round": [(r, j) for r in range(len(h)) for j in (0, np.s_[1:])],
-        "once a column": [np.s_[:, j] for j in range(shown.shape[1])],
-    }
-    for at in places.get(how, np.ndindex(shown.shape)):
-        d_E[shown[at]] += rows[at]
-        d_b[shown[at]] += g[at]
-    return d_E, d_b
-
-
-def one_part_once(part: int, how: str, *args: Any) -> Any:
-    """`np.add.at` for one part, and `+=` for the other."""
-    parts = list(gradient(*args))
-    parts[part] = partial(varied, how=how)(*args)[part]
-    return parts
-
-
 DISTINCT = Inputs(
     st.builds(distinct, sizes(2, 3, 3), generators),
     4,
@@ -73,23 +44,38 @@ REPEATED = Inputs(
     3,
     [partial(repeated, (4, 3, 2, 5)), partial(repeated, (3, 3, 3, 3))],
 )
-ONCE = "A word that recurs gets only some of its gradient. What does `+=` do with a repeated index?"
-HINTS = {
-    ("noise pushed up", "up"): "Your noise words gain log-score. Which way should they move?",
-    ("noise averaged", "mean"): "All k noise words together weigh only as much as one. "
-    "Are they summed or averaged?",
-    ("noise left out", "none"): "Only the true words get a gradient. What holds the scores down?",
-    ("noise equal to the word dropped", "hits"): "A noise word that equals the true word is "
-    "skipped. Does J leave it out?",
-    ("embedding for context", "embedding"): "d_embeddings is built from the embeddings. "
-    "What is the derivative of e . h with respect to e?",
-    ("q of the true word", "true word's q"): "A noise word's log-odds use the true word's q. "
-    "Whose q belongs in them?",
-    ("repeats counted once", "once", "once a kind", "once a round", "once a column"): ONCE,
-}
 
+
+@steps
+def nce_word_gradient(
+    contexts: Array, words: Array, noise: Array, E: Array, biases: Array, log_q: Array
+) -> Any:
+    shown, k = np.column_stack([words, noise]), noise.shape[1]
+    log_qs = log_q[shown]
+    u = np.einsum("rjd,rd->rj", E[shown], contexts) + biases[shown] - log_qs - np.log(k)
+    g_data, g_noise = ref.nce_gradient(u[:, 0], u[:, 1:])[:2]
+    g, slopes = np.column_stack([g_data, g_noise]), contexts[:, None]
+    at_E, at_b = one_by_one(shown), one_by_one(shown)
+    return added(E, shown, g[:, :, None] * slopes, at_E), added(biases, shown, g, at_b)
+
+
+def one_by_one(shown: Array) -> list[Any]:
+    return list(np.ndindex(shown.shape))
+
+
+def added(like: Array, shown: Array, values: Array, groups: list[Any]) -> Array:
+    """Each group is one `+=`, in which a word that recurs counts once."""
+    total = np.zeros_like(like)
+    for at in groups:
+        total[shown[at]] += values[at]
+    return total
+
+
+AT_ONCE = [lambda: [np.s_[:]], lambda: [np.s_[:, 0], np.s_[:, 1:]]]
+
+# fmt: off
 SPEC = Exercise(
-    oracle=gradient,
+    oracle=ref.nce_word_gradient,
     returns=PARTS,
     aspects=[
         Aspect("d_biases", 1.5, DISTINCT, only=["d_biases"]),
@@ -102,43 +88,36 @@ SPEC = Exercise(
         "`embeddings[noise]` has shape (rows, k, d), and `contexts[:, None]` lines up with it, "
         "both for the log-scores and for the gradient.",
     ),
-    mistakes=[
-        *common_mistakes(gradient, biases=4),
-        *(
-            Mistake(name, partial(varied, how=how), hint)
-            for (name, *ways), hint in HINTS.items()
-            for how in ways
-        ),
-        *(
-            Mistake(
-                "wrong k in the odds",
-                lambda h, w, y, E, b, log_q, k=k: gradient(
-                    h, w, y, E, b, log_q + np.log(k(y) / y.shape[1])
-                ),
-                "Your log-odds use another number of noise words than a round has. "
-                "Which axis of `noise` is k, and does it enter?",
-            )
-            for k in (lambda y: 1, len, np.size, lambda y: y.shape[1] + 1)
-        ),
-        *(
-            Mistake(
-                "q left out",
-                lambda h, w, y, E, b, log_q, n=n: gradient(
-                    h, w, y, E, b, 0 * log_q - n * np.log(y.shape[1])
-                ),
-                "Your gradient does not depend on `log_q`. Is a log-score already a log-odds?",
-            )
-            for n in (0, 1)
-        ),
-        *(
-            Mistake("repeats counted once", partial(one_part_once, part, how), ONCE)
-            for part in (0, 1)
-            for how in ("once", "once a kind")
-        ),
-        Mistake(
-            "q for log q",
-            lambda h, w, y, E, b, log_q: gradient(h, w, y, E, b, np.exp(log_q)),
-            "Your log-odds take off q itself. Should that term be a probability, or a log?",
-        ),
-    ],
+    mistakes=table(nce_word_gradient, [
+        *WORD_ROWS,
+        ("wrong k in the odds", "k",
+         [1, lambda noise: len(noise), lambda noise: noise.size, lambda k: k + 1],
+         "Your log-odds use another number of noise words than a round has. "
+         "Which axis of `noise` is k, and does it enter?"),
+        ("q left out", "log_qs", [ZERO, lambda k: -np.log(k)],
+         "Your gradient does not depend on `log_q`. Is a log-score already a log-odds?"),
+        ("q for log q", "log_qs", np.exp,
+         "Your log-odds take off q itself. Should that term be a probability, or a log?"),
+        ("q of the true word", "log_qs", lambda log_qs: log_qs[:, :1],
+         "A noise word's log-odds use the true word's q. Whose q belongs in them?"),
+        ("noise pushed up", "g_noise", NEGATED,
+         "Your noise words gain log-score. Which way should they move?"),
+        ("noise averaged", "g_noise", lambda g_noise, k: g_noise / k,
+         "All k noise words together weigh only as much as one. Are they summed or averaged?"),
+        ("noise left out", "g_noise", ZERO,
+         "Only the true words get a gradient. What holds the scores down?"),
+        ("noise equal to the word dropped", "g_noise",
+         lambda g_noise, noise, words: g_noise * (noise != words[:, None]),
+         "A noise word that equals the true word is skipped. Does J leave it out?"),
+        ("embedding for context", "slopes", lambda E, shown: E[shown],
+         "d_embeddings is built from the embeddings. What is the derivative of e . "
+         "h with respect to e?"),
+        ("repeats counted once", "at_E", AT_ONCE,
+         "A word that recurs gets only some of its gradient. "
+         "What does `+=` do with a repeated index?"),
+        ("repeats counted once", "at_b", AT_ONCE),
+        ("repeats counted once", "at_E at_b",
+         [*AT_ONCE, lambda shown: [(r, j) for r in range(len(shown)) for j in (0, np.s_[1:])],
+          lambda shown: [np.s_[:, j] for j in range(shown.shape[1])]]),
+    ]),
 )

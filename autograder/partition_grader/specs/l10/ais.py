@@ -1,103 +1,50 @@
-from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
-from hypothesis import assume
-from hypothesis import strategies as st
+from numpy.random import Generator
 
 import partition_reference as ref
 from partition_grader.laws import INDEPENDENCE
-from partition_grader.spec import Args, Aspect, Exercise, Inputs
-from partition_grader.specs.l10._ais_law import LAW, ais_law, atoms
-from partition_grader.specs.l10._wrong_ais import MISTAKES
-from partition_grader.strategies import normal, rbms, reals
+from partition_grader.spec import Aspect, Exercise
+from partition_grader.specs._gibbs import gibbs
+from partition_grader.specs.l10._ais_cases import ANNEALED, DIRECT, INDEPENDENT, soft
+from partition_grader.specs.l10._ais_law import LAW, ais_law
+from partition_grader.steps import NEGATED, UNUSED_RNG, ZERO, steps, table
+from partition_lab.engine.calls import Array
+from partition_reference import bernoulli, log_partition, sigmoid, softplus
+from partition_reference.annealing import tempered
+from partition_reference.estimating import log_mean
 
 
-@dataclass(frozen=True)
-class HardPath:
-    """An RBM and a base, found by hill climbing on the exact gap to the nearest mistake."""
-
-    W: list[list[float]]
-    b: list[float]
-    c: list[float]
-    b0: list[float]
-    betas: list[float]
-    n_runs: int
-
-    def __call__(self, rng: np.random.Generator) -> Args:
-        """The arguments, with the units shuffled and the numbers nudged."""
-        i, j = rng.permutation(len(self.b)), rng.permutation(len(self.c))
-        model = (
-            np.array(self.W)[i][:, j],
-            np.take(self.b, i),
-            np.take(self.c, j),
-            np.take(self.b0, i),
-        )
-        nudged = (np.round(x + normal(rng, x.shape, 0.03), 2) for x in model)
-        return *nudged, np.array(self.betas, float), self.n_runs
+@steps
+def ais(W: Array, b: Array, c: Array, b0: Array, betas: Array, n_runs: int, rng: Generator) -> Any:
+    p0 = np.tile(sigmoid(b0), (n_runs, 1))
+    first = bernoulli(p0, rng)
+    v, total = first, np.zeros(n_runs)
+    for old, new in pairwise(betas):
+        moved, moves = v, [new]
+        for beta in moves:
+            moved = gibbs(moved, *tempered(W, b, c, b0, beta), rng)[1]
+        weighed, so_far = v, total
+        below, above = (ref.tempered_log_score(weighed, W, b, c, b0, beta) for beta in (old, new))
+        gain = above - below
+        v, total = moved, so_far + gain
+    log_w = total
+    visible, hidden = softplus(b0).sum(), len(c) * np.log(2)
+    log_z0, log_ratio = visible + hidden, log_mean(log_w)
+    log_z = log_z0 + log_ratio
+    return log_z, log_w
 
 
 # fmt: off
-ONE_LINK = HardPath([[1.5, -1], [-2, 0.5], [0.7, 1.2]],
-                    [-1.5, 1, -0.6], [0.5, -1], [1.2, -1.4, 0.5], [0, 1], 4_000)
-FAR_BASE = HardPath([[-1, 2, 0.5], [1.5, -2.5, 1]],
-                    [2, -1], [-1, 0.5, 1.5], [-0.7, 2], [0, 1], 4_000)
-SENSITIVE_MOVE = HardPath([[-0.2, 6.5], [8, -0.8], [7.9, 1.9]],
-                          [-6.5, 0.1, -3], [-2.4, -2.8], [7.2, -7.1, -5.9], [0, 0.7, 1], 12_000)
-LIGHT_TAIL = HardPath([[-2, 4.6, -8], [1.5, 3.2, 0.6]],  # so that log_z has a narrow interval
-                      [2.5, -3.2], [-1.9, -4.6, -0.6], [-0.8, -0.4], [0, 0.2, 0.55, 1], 8_000)
-LONG = HardPath([[-2.6, -7.5, -1.4], [-2.7, 7.4, -8], [-7.6, -4.2, 1.5]],
-                [2.2, 5.1, -6.3], [1, -0.9, 1.6], [-2.8, -5.8, 1.2], [0, 0.15, 0.4, 0.7, 1], 4_000)
-# fmt: on
-
-
-def equal_weights(rng: np.random.Generator) -> Args:
-    """Only the hidden biases change along this path, so every run's weight is known exactly."""
-    b, c = normal(rng, 4), np.round(rng.uniform(1, 3, 2), 2)
-    return np.zeros((4, 2)), b, c, b.copy(), np.array([0, 0.1, 0.3, 0.6, 1]), 3
-
-
-def certain_start(rng: np.random.Generator) -> Args:
-    """The base has one state, all but surely, so the estimate is known and is not the truth."""
-    b0 = rng.permutation([40.0, -40.0, -40.0])
-    return normal(rng, (3, 2), 0.3), normal(rng, 3, 0.5), normal(rng, 2), b0, np.array([0.0, 1]), 3
-
-
-def many_starts(rng: np.random.Generator) -> Args:
-    """Independent runs seldom tie here, whatever else is wrong with them."""
-    model = (normal(rng, shape, sd) for shape, sd in (((7, 2), 1), (7, 0.5), (2, 1), (7, 0.2)))
-    return *model, np.array([0.0, 1]), 4_000
-
-
-def soft(rng: np.random.Generator) -> Args:
-    b0, betas = normal(rng, 4, 0.2), np.array([0, 0.5, 1])
-    return normal(rng, (4, 3), 0.3), b0 + [0.1, 0.2, 0.4, 0.8], normal(rng, 3), b0, betas, 8
-
-
-@st.composite
-def cases(draw: st.DrawFn, *schedules: list[float]) -> Args:
-    W, b, c = draw(rbms(most=3))
-    betas = np.array(draw(st.sampled_from(schedules)), float)
-    b0 = draw(reals(len(b)))
-    # Whole numbers can make all weights equal by chance, and then no random mistake is recognised.
-    assume(np.ptp(atoms(W, b, c, b0, betas)[0]) > 1e-6)
-    return W, b, c, b0, betas, draw(st.sampled_from([1000, 1]))
-
-
-DIRECT = Inputs(cases([0, 1]), examples=3, hard=[ONE_LINK, FAR_BASE])
-INDEPENDENT = Inputs(hard=[equal_weights, many_starts])
-ANNEALED = Inputs(
-    cases([0, 0.5, 1], [0, 0.1, 0.4, 1]),
-    examples=3,
-    hard=[equal_weights, certain_start, SENSITIVE_MOVE, LIGHT_TAIL, LONG],
-)
-
 SPEC = Exercise(
     oracle=ref.ais,
     returns=("log_z", "log_w"),
     law=ais_law,
     replay=soft,
     aspects=[
-        Aspect("weights of one link", 1, DIRECT, only=["log_w", LAW]),
+        Aspect("weights of simple paths", 1, DIRECT, only=["log_w", LAW]),
         Aspect("weights of several links", 2, ANNEALED, only=["log_w", LAW, INDEPENDENCE]),
         Aspect("independent runs", 0.5, INDEPENDENT, only=["log_w", INDEPENDENCE]),
         Aspect("estimate of log Z", 1.5, ANNEALED, only=["log_w", LAW, "log_z"]),
@@ -108,5 +55,88 @@ SPEC = Exercise(
         "Loop over neighbouring pairs of betas. Score the same `v` at both, and only then move it, "
         "at the later one. For Z0, each unit of the base is summed over its two values alone.",
     ),
-    mistakes=MISTAKES,
+    mistakes=table(ais, [
+        ("wrong start", "p0",
+         [lambda p0: 0 * p0 + 0.5, lambda p0, b: 0 * p0 + sigmoid(b), lambda p0: 1 - p0,
+          lambda p0, b0: 0 * p0 + b0],
+         "Your runs do not start as samples of the base. How likely is a unit to be on there?"),
+        ("wrong start", "first", lambda rng, p0: 1.0 * (rng.standard_normal(p0.shape) < p0)),
+        ("one start for all runs", "first", [ZERO, lambda p0: p0, lambda p0: p0.round()],
+         "All your runs start from the same point. Does each draw its own sample of the base?"),
+        ("one start for all runs", "result",
+         lambda log_z0, log_w, n_runs: (log_z0 + log_w[0], np.full(n_runs, log_w[0]))),
+        ("a link left out", "betas", [lambda betas: betas[:-1], lambda betas: betas[1:]],
+         "One link of the schedule is missing from your weights. "
+         "Do they run from 0 all the way to 1?"),
+        ("schedule ignored", "betas", lambda betas: np.linspace(0, 1, len(betas)),
+         "Your betas are evenly spaced. Are those in `betas`?"),
+        ("schedule wraps round", "betas", lambda betas: np.r_[1.0, betas],
+         "Your links seem to cancel out. "
+         "Is there an extra one from beta = 1 back to 0, as `betas[k - 1]` gives when k is 0?"),
+        ("hidden bias missing", "c", ZERO,
+         "Your weights are as if `c` were zero. What makes up a hidden unit's input?"),
+        ("untempered transitions", "moves", lambda: [1.0],
+         "Your runs move as if beta were always 1. Which distribution should each move preserve?"),
+        ("move at the wrong beta", "moves",
+         [lambda old: [old], lambda betas, new: betas[betas > new][:1]],
+         "Your moves use the beta of a neighbouring link. Which one have you just weighed for?"),
+        ("no moves", "moves", lambda: [],
+         "Your weights are those of plain importance sampling. Do your runs keep their moves?"),
+        ("two moves a stage", "moves", lambda new: [new, new],
+         "Your runs mix faster than specified. "
+         "That is sound, but how many steps does a link have?"),
+        ("probabilities fed back", "h", lambda p_h: p_h,
+         "Your moves seem to pass on probabilities where states belong. Is each layer drawn?"),
+        ("probabilities fed back", "x_new", lambda p_v: p_v),
+        ("probabilities fed back", "draw", lambda p: p),
+        ("weights taken after the move", "weighed", lambda moved: moved,
+         "You weigh a state that has already moved at the new beta. "
+         "From which distribution should the state in each ratio come?"),
+        ("ratio upside down", "gain", NEGATED,
+         "Your log-weights have the wrong sign. Which of the two betas belongs on top of a ratio?"),
+        ("old score not subtracted", "below", ZERO,
+         "You add up scores, where each link calls for a ratio. What is the score divided by?"),
+        ("nothing weighed", "gain", ZERO,
+         "Every log-weight is still 0. "
+         "Do you score at two different betas, and keep the difference?"),
+        ("weight overwritten", "so_far", ZERO,
+         "Only the last ratio is in your weights. What becomes of the earlier ones?"),
+        ("weights start at 1", "log_w", lambda log_w: log_w + 1,
+         "Every log-weight is too high by 1. A weight starts at 1, so where does its log start?"),
+        ("base Z in the weights", "result",
+         [lambda log_z, log_z0, log_w: (log_z, log_z0 + log_w),
+          lambda log_z, log_z0, log_w: (log_z + log_z0, log_z0 + log_w)],
+         "Your log-weights include log Z0. At what value does each one start?"),
+        ("weights not logs", "result", lambda log_z, log_w: (log_z, np.exp(log_w)),
+         "You return the weights themselves. What does the exercise ask for?"),
+        ("mean of logs", "log_ratio", lambda log_w: log_w.mean(),
+         "You average the log-weights, which comes out too low. "
+         "Which quantity has the right mean?"),
+        ("sum for mean", "log_ratio", lambda log_w: log_partition(log_w),
+         "Your log Z grows with the number of runs. Should more runs mean a larger Z?"),
+        ("base Z left out", "log_z0", ZERO,
+         "Your log Z is the log of the mean weight alone. What does that mean estimate?"),
+        ("base Z subtracted", "log_z0", NEGATED,
+         "A larger Z0 lowers your estimate. The mean weight is a ratio: of what to what?"),
+        ("hidden units left out of base Z", "hidden", ZERO,
+         "Your Z0 counts the visible units only. What does a hidden unit contribute at beta = 0?"),
+        ("wrong layer in base Z", "hidden", lambda b0: len(b0) * np.log(2),
+         "Your Z0 is right only if the layers are of one size. Which units are the fair coins?"),
+        ("hidden biases in base Z", "hidden", lambda c: softplus(c).sum(),
+         "Your Z0 depends on `c`. What are the base's hidden units like?"),
+        ("hidden units counted again", "hidden", lambda b0, hidden: len(b0) * hidden,
+         "Your Z0 counts the hidden layer once for every visible unit. What is inside your sum?"),
+        ("visible units left out of base Z", "visible", ZERO,
+         "Your Z0 counts the hidden units only. What does a visible unit contribute?"),
+        ("uniform base Z", "visible", lambda b0: len(b0) * np.log(2),
+         "Your Z0 is that of fair coins throughout. Where does `b0` come in?"),
+        ("factors added in base Z", "visible", lambda b0: np.log(np.sum(1 + np.exp(b0))),
+         "Your Z0 adds up the visible units' factors. How do independent units combine?"),
+        ("visible units always on in base Z", "visible", lambda b0: b0.sum(),
+         "Your Z0 has every visible unit on. What is a unit's score when it is off?"),
+        ("target's biases in base Z", "visible", lambda b: softplus(b).sum(),
+         "Your Z0 depends on `b`. Which biases does the base have?"),
+        ("wrong order", "result", lambda right: right[::-1]),
+        UNUSED_RNG,
+    ]),
 )

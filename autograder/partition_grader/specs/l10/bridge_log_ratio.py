@@ -1,14 +1,15 @@
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from hypothesis import strategies as st
 
 import partition_reference as ref
-from partition_grader.spec import Args, Aspect, Exercise, Inputs, Mistake
+from partition_grader.spec import Args, Aspect, Exercise, Inputs
 from partition_grader.specs.l10._weights import log_weights
+from partition_grader.steps import NEGATED, steps, table
 from partition_grader.strategies import normal, reals
 from partition_lab.engine.calls import Array
+from partition_reference import log_partition
 from partition_reference.estimating import log_mean
 
 
@@ -32,30 +33,25 @@ LARGE = Inputs(
 )
 
 
-def repeated(update: Callable[[Array, Array, float], float]) -> Callable[..., float]:
-    """An answer made from an update of r that takes plain weights."""
-
-    def answer(log_w0: Array, log_w1: Array, log_r: float, n_updates: int) -> float:
-        r = np.exp(log_r)
-        for _ in range(n_updates):
-            r = update(np.exp(log_w0), np.exp(log_w1), r)
-        return float(np.log(r))
-
-    return answer
-
-
-def ratio(w0: Array, w1: Array, r: float, mean: Callable[[Array], float] = np.mean) -> float:
-    return mean(w0 / (r + w0)) / mean(1 / (r + w1))
+@steps
+def bridge_log_ratio(log_w0: Array, log_w1: Array, log_r: float, n_updates: int) -> float:
+    now = log_r
+    for _ in range(n_updates):
+        guess = now
+        sum0, sum1 = np.logaddexp(guess, log_w0), np.logaddexp(guess, log_w1)
+        terms0, terms1 = log_w0 - sum0, -sum1
+        top, bottom = averaged(terms0), averaged(terms1)
+        update = top - bottom
+        now = update
+    return now
 
 
-def weighted_by_counts(w0: Array, w1: Array, r: float) -> float:
-    return ratio(w0, w1, r * len(w0) / len(w1))
+@steps
+def averaged(terms: Array) -> float:
+    return log_mean(terms)
 
 
-def logs_divided(w0: Array, w1: Array, r: float) -> float:
-    return float(np.exp(np.log(np.mean(w0 / (r + w0))) / np.log(np.mean(1 / (r + w1)))))
-
-
+# fmt: off
 SPEC = Exercise(
     oracle=ref.bridge_log_ratio,
     returns="log_r",
@@ -69,130 +65,60 @@ SPEC = Exercise(
         "Among logs, r + w is `np.logaddexp` and a division is a subtraction. "
         "You already have a function for the log of a mean.",
     ),
-    mistakes=[
-        Mistake(
-            "samples swapped",
-            lambda log_w0, log_w1, *rest: ref.bridge_log_ratio(log_w1, log_w0, *rest),
-            "The two sets of samples have changed places. Whose samples belong on top?",
-        ),
-        Mistake(
-            "upside down",
-            repeated(lambda w0, w1, r: 1 / ratio(w0, w1, r)),
-            "An update of yours estimates Z0 / Z1. Which mean belongs on top?",
-        ),
-        Mistake(
-            "sums for means",
-            repeated(partial(ratio, mean=np.sum)),
-            "You are right only when the two sets are of one size. Sums or means?",
-        ),
-        Mistake(
-            "mean of logs",
-            repeated(partial(ratio, mean=lambda x: np.exp(np.log(x).mean()))),
-            "You average the logs of the terms. Which comes first, the mean or the log?",
-        ),
-        Mistake(
-            "w on top of both",
-            repeated(lambda w0, w1, r: float(np.mean(w0 / (r + w0)) / np.mean(w1 / (r + w1)))),
-            "Both of your means have the same form. What is the bridge divided by in each?",
-        ),
-        Mistake(
-            "r on top below",
-            repeated(lambda w0, w1, r: ratio(w0, w1, r) / r),
-            "An update of yours is the factor by which r should change. What is the new r itself?",
-        ),
-        Mistake(
-            "another bridge",
-            repeated(weighted_by_counts),
-            "Your bridge weighs each side by its number of samples. That is a sound method, "
-            "but which bridge does the exercise ask for?",
-        ),
-        Mistake(
-            "guess ignored",
-            lambda log_w0, log_w1, log_r, n: ref.bridge_log_ratio(log_w0, log_w1, 0.0, n),
-            "You start from r = 1 whatever the guess. Where does `log_r` come in?",
-        ),
-        Mistake(
-            "no bridge",
-            lambda log_w0, *rest: log_mean(log_w0),
-            "This is plain importance sampling. Where do the target's samples come in?",
-        ),
-        Mistake(
-            "no log",
-            lambda *args: np.exp(ref.bridge_log_ratio(*args)),
-            "This is r itself. What does the exercise ask for?",
-        ),
-        Mistake(
-            "one update only",
-            lambda log_w0, log_w1, log_r, n: ref.bridge_log_ratio(log_w0, log_w1, log_r, 1),
-            "Your result is the same for any number of updates. Which r does the second one use?",
-        ),
-        *(
-            Mistake(
-                "updates off by one",
-                lambda w0, w1, r, n, extra=extra: ref.bridge_log_ratio(w0, w1, r, n + extra),
-                "You make one update more or fewer than asked. How often does your loop run?",
-            )
-            for extra in (1, -1)
-        ),
-        Mistake(
-            "leaves the logs",
-            repeated(ratio),
-            "Ordinary numbers work, but exp overflows or underflows on large ones. "
-            "How can you find the log of r + w without forming either?",
-        ),
-        Mistake(
-            "product for sum",
-            repeated(lambda w0, w1, r: 1 / np.mean(1 / w1)),
-            "You have r times w where r + w belongs. What does adding two logs do to the numbers?",
-        ),
-        Mistake(
-            "r among the logs",
-            repeated(lambda w0, w1, r: ratio(w0, w1, np.exp(r))),
-            "You use r itself where its log belongs. Are both arguments of the sum logs?",
-        ),
-        Mistake(
-            "one over the mean",
-            repeated(lambda w0, w1, r: float(np.mean(w0 / (r + w0)) * np.mean(r + w1))),
-            "Below the line you have one over the mean of r + w. Is that the mean of 1 / (r + w)?",
-        ),
-        Mistake(
-            "1 for its log",
-            repeated(lambda w0, w1, r: ratio(w0, w1, r) / np.e),
-            "Each update comes out 1 too low among the logs. What is the log of the 1 in 1 / "
-            "(r + w)?",
-        ),
-        Mistake(
-            "logs divided",
-            repeated(logs_divided),
-            "You divide one log by another. What does a division become among logs?",
-        ),
-        Mistake(
-            "means multiplied",
-            repeated(lambda w0, w1, r: float(np.mean(w0 / (r + w0)) * np.mean(1 / (r + w1)))),
-            "Your two means are multiplied. Which sign does the lower one get among logs?",
-        ),
-        Mistake(
-            "update added",
-            repeated(lambda w0, w1, r: r * ratio(w0, w1, r)),
-            "You multiply the old r by the update. Is the fraction a correction, or the new r"
-            " itself?",
-        ),
-        *(
-            Mistake(
-                "wrong count",
-                function,
-                "You are off by a factor that depends on the numbers of samples. Is each sum "
-                "divided by its own count, and which sign does that count's log get?",
-            )
-            for function in (
-                repeated(lambda w0, w1, r: ratio(w0, w1, r) / len(w1) ** 2),
-                repeated(lambda w0, w1, r: ratio(w0, w1, r) * (len(w0) / len(w1)) ** 2),
-            )
-        ),
-        Mistake(
-            "guess returned",
-            lambda log_w0, log_w1, log_r, n: log_r,
-            "The guess comes back as it went in. Where does each update's result go?",
-        ),
-    ],
+    mistakes=table(bridge_log_ratio, [
+        ("samples swapped", "result", lambda log_w1, log_w0, log_r, n_updates:
+         ref.bridge_log_ratio(log_w1, log_w0, log_r, n_updates),
+         "The two sets of samples have changed places. Whose samples belong on top?"),
+        ("guess ignored", "log_r", 0.0,
+         "You start from r = 1 whatever the guess. Where does `log_r` come in?"),
+        ("guess returned", "result", lambda log_r: log_r,
+         "The guess comes back as it went in. Where does each update's result go?"),
+        ("no bridge", "result", lambda log_w0: log_mean(log_w0),
+         "This is plain importance sampling. Where do the target's samples come in?"),
+        ("no log", "result", np.exp,
+         "This is r itself. What does the exercise ask for?"),
+        ("one update only", "n_updates", 1,
+         "Your result is the same for any number of updates. Which r does the second one use?"),
+        ("updates off by one", "n_updates",
+         [lambda n_updates: n_updates + 1, lambda n_updates: n_updates - 1],
+         "You make one update more or fewer than asked. How often does your loop run?"),
+        ("another bridge", "guess",
+         lambda guess, log_w0, log_w1: guess + np.log(len(log_w0) / len(log_w1)),
+         "Your bridge weighs each side by its number of samples. "
+         "That is a sound method, but which bridge does the exercise ask for?"),
+        ("r among the logs", "guess", np.exp,
+         "You use r itself where its log belongs. Are both arguments of the sum logs?"),
+        ("product for sum", "update", lambda log_w1: -log_mean(-log_w1),
+         "You have r times w where r + w belongs. What does adding two logs do to the numbers?"),
+        ("leaves the logs", "sum0 sum1", lambda right: np.log(np.exp(right)),
+         "Ordinary numbers work, but exp overflows or underflows on large ones. "
+         "How can you find the log of r + w without forming either?"),
+        ("w on top of both", "terms1", lambda log_w1, terms1: log_w1 + terms1,
+         "Both of your means have the same form. What is the bridge divided by in each?"),
+        ("1 for its log", "terms1", lambda terms1: 1 + terms1,
+         "Each update comes out 1 too low among the logs. "
+         "What is the log of the 1 in 1 / (r + w)?"),
+        ("r on top below", "terms1", lambda guess, terms1: guess + terms1,
+         "An update of yours is the factor by which r should change. What is the new r itself?"),
+        ("sums for means", "averaged", lambda terms: log_partition(terms),
+         "You are right only when the two sets are of one size. Sums or means?"),
+        ("mean of logs", "averaged", lambda terms: terms.mean(),
+         "You average the logs of the terms. Which comes first, the mean or the log?"),
+        ("wrong count", "bottom",
+         [lambda bottom, log_w1: bottom + 2 * np.log(len(log_w1)),
+          lambda bottom, log_w1, log_w0: bottom + 2 * np.log(len(log_w1) / len(log_w0))],
+         "You are off by a factor that depends on the numbers of samples. "
+         "Is each sum divided by its own count, and which sign does that count's log get?"),
+        ("one over the mean", "bottom", lambda sum1: -log_mean(sum1),
+         "Below the line you have one over the mean of r + w. Is that the mean of 1 / (r + w)?"),
+        ("means multiplied", "bottom", NEGATED,
+         "Your two means are multiplied. Which sign does the lower one get among logs?"),
+        ("upside down", "update", NEGATED,
+         "An update of yours estimates Z0 / Z1. Which mean belongs on top?"),
+        ("logs divided", "update", lambda top, bottom: np.divide(top, bottom),
+         "You divide one log by another. What does a division become among logs?"),
+        ("update added", "update", lambda now, update: now + update,
+         "You multiply the old r by the update. "
+         "Is the fraction a correction, or the new r itself?"),
+    ]),
 )

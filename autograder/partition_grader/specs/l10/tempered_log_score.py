@@ -1,15 +1,15 @@
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from hypothesis import strategies as st
 
 import partition_reference as ref
-from partition_grader.spec import Args, Aspect, Exercise, Inputs, Mistake
-from partition_grader.specs.l10._paths import WRONG_PATHS, Path
+from partition_grader.spec import Args, Aspect, Exercise, Inputs
+from partition_grader.specs.l10._paths import PATH_ROWS, rbm_at
+from partition_grader.steps import FLIPPED_SIGN, NEGATED, ZERO, steps, table
 from partition_grader.strategies import distinct_rows, normal, rbms_with_data, reals
 from partition_lab.engine.calls import Array
-from partition_reference.annealing import tempered
+from partition_reference import log_partition, sigmoid, softplus
 
 
 @st.composite
@@ -29,20 +29,16 @@ def inputs(low: float, high: float) -> Inputs:
     return Inputs(cases((low, high)), examples=4, hard=chosen)
 
 
-def score(
-    path: Path = tempered, term: Callable[[Array], Array] = ref.softplus
-) -> Callable[..., Array]:
-    def answer(v: Array, *model: Array) -> Array:
-        W, b, c = path(*model)
-        return np.asarray(v @ b + term(v @ W + c).sum(axis=1))
-
-    return answer
-
-
-def mixed_after_summing(v: Array, W: Array, b: Array, c: Array, b0: Array, beta: float) -> Array:
-    return np.asarray((1 - beta) * v @ b0 - beta * ref.free_energy(v, W, b, c))
+@steps
+def tempered_log_score(v: Array, W: Array, b: Array, c: Array, b0: Array, beta: float) -> Array:
+    weights, visible_bias, hidden_bias = rbm_at(W, b, c, b0, beta)
+    x = v @ weights + hidden_bias
+    terms = softplus(x)
+    hidden = terms.sum(1)
+    return v @ visible_bias + hidden
 
 
+# fmt: off
 SPEC = Exercise(
     oracle=ref.tempered_log_score,
     returns="log_score",
@@ -51,82 +47,42 @@ SPEC = Exercise(
         Aspect("in between", 1.5, inputs(0.3, 0.8)),
     ],
     nudges=(
-        "There is one term for the visible biases, and one for each hidden unit. "
-        "Which shape has each before you add them?",
-        "`v @ W + c` holds every hidden unit's input in every row. Beta acts on all of it, "
-        "before the unit is summed out.",
+        "Fix v, and collect the joint log-score by hidden unit. "
+        "Which part has no h in it, and what multiplies h_j?",
+        "With two hidden units, write out the four scores and add them. "
+        "Can you factor the sum into one bracket for each unit?",
+        "`v @ W + c` holds every hidden unit's input in every row. "
+        "Does beta act on it before or after the unit is summed out?",
     ),
-    mistakes=[
-        *(Mistake(name, score(path), hint) for name, path, hint in WRONG_PATHS),
-        Mistake("flipped sign", lambda *args: -ref.tempered_log_score(*args)),
-        Mistake(
-            "beta outside the log",
-            mixed_after_summing,
-            "You sum out the hidden units first and apply beta afterwards. That is another path. "
-            "On ours, what does a hidden unit contribute at beta = 0?",
-        ),
-        Mistake(
-            "sigmoid for the sum",
-            score(term=ref.sigmoid),
-            "You add the hidden units' probabilities. What is a unit's score, off plus on?",
-        ),
-        Mistake(
-            "no log",
-            score(term=lambda x: 1 + np.exp(x)),
-            "The hidden units' factors are added as they are. What is the log of their product?",
-        ),
-        Mistake(
-            "input negated",
-            score(term=lambda x: ref.softplus(-x)),
-            "A hidden unit with a large input adds almost nothing. What is its score when on?",
-        ),
-        Mistake(
-            "one log for all hidden units",
-            score(term=lambda x: ref.softplus(x.sum(axis=1, keepdims=True))),
-            "You pool the hidden inputs before the log. Is each unit summed out on its own?",
-        ),
-        Mistake(
-            "hidden units always on",
-            score(term=lambda x: x),
-            "This is the score with every hidden unit on. Which other states belong in the sum?",
-        ),
-        Mistake(
-            "mean over hidden units",
-            score(term=lambda x: ref.softplus(x) / x.shape[1]),
-            "You average over the hidden units. What is the log of a product of their factors?",
-        ),
-        Mistake(
-            "rows pooled",
-            score(term=lambda x: ref.softplus(x).sum(axis=0, keepdims=True)),
-            "Every row gets the hidden terms of all the rows. Over which axis should the sum run?",
-        ),
-        Mistake(
-            "1 for its log",
-            score(term=lambda x: np.logaddexp(1, x)),
-            "A hidden unit that is off scores e, not 1. Does `np.logaddexp` take numbers or "
-            "their logs?",
-        ),
-        *(
-            Mistake(
-                "one sum for all hidden units",
-                function,
-                "You add over the hidden units inside the log. Does each give a term of Z, or a "
-                "factor?",
-            )
-            for function in (
-                score(term=lambda x: ref.log_partition(x)[:, None]),
-                score(term=lambda x: ref.log_partition(ref.softplus(x))[:, None]),
-            )
-        ),
-        Mistake(
-            "lost brackets",
-            lambda v, W, b, c, b0, beta: ref.tempered_log_score(v, W, b, c, b0, beta) + 1 - v @ b0,
-            "The base's term has a 1 added, and fades the wrong way. Is 1 - beta in brackets?",
-        ),
-        Mistake(
-            "hidden bias missing",
-            lambda v, W, b, c, b0, beta: ref.tempered_log_score(v, W, b, 0 * c, b0, beta),
-            "Your result is as if `c` were zero. What makes up a hidden unit's input?",
-        ),
-    ],
+    mistakes=table(tempered_log_score, [
+        *PATH_ROWS,
+        FLIPPED_SIGN,
+        ("lost brackets", "result", lambda right, v, b0: right + 1 - v @ b0,
+         "The base's term has a 1 added, and fades the wrong way. Is 1 - beta in brackets?"),
+        ("hidden bias missing", "c", ZERO,
+         "Your result is as if `c` were zero. What makes up a hidden unit's input?"),
+        ("input negated", "x", NEGATED,
+         "A hidden unit with a large input adds almost nothing. What is its score when on?"),
+        ("beta outside the log", "terms", lambda beta, v, W, c: beta * softplus(v @ W + c),
+         "You sum out the hidden units first and apply beta afterwards. That is another path. "
+         "On ours, what does a hidden unit contribute at beta = 0?"),
+        ("sigmoid for the sum", "terms", lambda x: sigmoid(x),
+         "You add the hidden units' probabilities. What is a unit's score, off plus on?"),
+        ("no log", "terms", lambda x: 1 + np.exp(x),
+         "The hidden units' factors are added as they are. What is the log of their product?"),
+        ("hidden units always on", "terms", lambda x: x,
+         "This is the score with every hidden unit on. Which other states belong in the sum?"),
+        ("1 for its log", "terms", lambda x: np.logaddexp(1, x),
+         "A hidden unit that is off scores e, not 1. "
+         "Does `np.logaddexp` take numbers or their logs?"),
+        ("one log for all hidden units", "hidden", lambda x: softplus(x.sum(1)),
+         "You pool the hidden inputs before the log. Is each unit summed out on its own?"),
+        ("one sum for all hidden units", "hidden",
+         [lambda x: log_partition(x), lambda terms: log_partition(terms)],
+         "You add over the hidden units inside the log. Does each give a term of Z, or a factor?"),
+        ("mean over hidden units", "hidden", lambda terms: terms.mean(1),
+         "You average over the hidden units. What is the log of a product of their factors?"),
+        ("rows pooled", "hidden", lambda terms: terms.sum(),
+         "Every row gets the hidden terms of all the rows. Over which axis should the sum run?"),
+    ]),
 )

@@ -1,31 +1,32 @@
 """Name the cause of a failure, but only where the evidence singles one out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from ..cases import KnownMistake
+from ..optional import optional
 from . import distributions, experiments, faults, layout, numbers
 from .evidence import Cause, Evidence, listed
 from .matching import known_mistake
+from .suspects import taken_in
 
 __all__ = ["Cause", "Evidence", "diagnose", "listed"]
 
 Symptom = Callable[[Evidence], Cause | None]
 
 
-def diagnose(evidence: Evidence, mistakes: Callable[[], Sequence[KnownMistake]]) -> Cause | None:
+def diagnose(evidence: Evidence) -> Cause | None:
     symptoms: list[Symptom] = [  # the surest first
         faults.stopped,
         faults.no_result,
+        taken_in,
         layout.wrong_order,
         layout.transposed,
-        partial(distributions.named_mistake, mistakes=mistakes),
+        distributions.named_mistake,
         distributions.wrong_law,
         experiments.shared_noise,
-        experiments.only_ignores_k,
-        partial(known_mistake, mistakes=mistakes),
+        known_mistake,
         experiments.ignores_k,
         experiments.unlinked,
         experiments.shared_draws,
@@ -45,7 +46,7 @@ def diagnose(evidence: Evidence, mistakes: Callable[[], Sequence[KnownMistake]])
         layout.changes_arguments,
     ]
     with np.errstate(all="ignore"):
-        return next(filter(None, (symptom(evidence) for symptom in symptoms)), None)
+        return next(filter(None, (optional(partial(s, evidence), None) for s in symptoms)), None)
 
 
 def _so_far(symptom: Symptom) -> Symptom:

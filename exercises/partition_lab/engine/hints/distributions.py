@@ -1,14 +1,14 @@
 """Symptoms in the law of an answer that was called many times on each case."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ..calls import Array
-from ..cases import KnownMistake, Trace
+from ..cases import Trace
 from ..sampled import Gaps, Portrait, Shares
 from ..trials import Trial
 from .evidence import Cause, Evidence
@@ -66,11 +66,11 @@ class Side:
 Sides = Sequence[Side]
 
 
-def named_mistake(e: Evidence, mistakes: Callable[[], Sequence[KnownMistake]]) -> Cause | None:
+def named_mistake(e: Evidence) -> Cause | None:
     """A known mistake whose every share, on every case, is the answer's but for chance."""
     if not _parts(e):
         return None
-    misfits = [(_misfit(e.trials, mistake.traces), mistake) for mistake in mistakes()]
+    misfits = [(_misfit(e.known.trials, m.traces), m) for m in e.known.suite.mistakes]
     misfit, best = min(misfits, key=lambda pair: pair[0], default=(np.inf, None))
     return Cause(best.name, best.hint) if best and misfit < 5.5 else None
 

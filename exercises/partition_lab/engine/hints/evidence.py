@@ -1,12 +1,12 @@
 """What is known of a failed answer, and what a hint is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..calls import Answers, Rows
 from ..cases import Case, Credit, Suite
-from ..trials import Trial, attempt
+from ..trials import Trial, attempt, run_cases
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Evidence:
     trials: Sequence[Trial]
     failed: Sequence[Credit]
     answers: Answers
+    practice: Callable[[], Suite] | None = None
 
     @cached_property
     def wrong(self) -> list[Trial]:
@@ -51,6 +52,16 @@ class Evidence:
     @property
     def may_rerun(self) -> bool:
         return self.suite.replay is not None and not any(t.trace.trouble for t in self.trials)
+
+    @cached_property
+    def known(self) -> "Evidence":
+        """The answer on cases that have the traces of known mistakes, which are slow to make."""
+        if self.suite.mistakes or not self.practice or not self.first_failed:
+            return self
+        suite = self.practice()
+        trials = list(run_cases(suite, self.answers))
+        failed = [credit for credit in suite.credits if any(t.fails(credit) for t in trials)]
+        return Evidence(suite, trials, failed, self.answers)
 
     def rerun(self, trial: Trial, at: int, value: object) -> Trial:
         """The same case and seed, with one argument replaced."""

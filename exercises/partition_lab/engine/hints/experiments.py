@@ -87,17 +87,12 @@ def ignores_k(e: Evidence) -> Cause | None:
     if not e.may_rerun or "k" not in e.suite.parameters or not e.wrong:
         return None
     at, trial = e.suite.parameters.index("k"), max(e.wrong, key=lambda t: height(t.case))
-    longer = e.rerun(trial, at, trial.case.args[at] + 1)
-    if height(trial.case) and trial.outcome.used_rng and same_result(trial.outcome, longer.outcome):
-        hint = "Your result is the same for every k. Where does the second step start from?"
+    others = (e.rerun(trial, at, k).outcome for k in (1, 2, 5) if k != trial.case.args[at])
+    sampled = height(trial.case) and trial.outcome.used_rng
+    if sampled and all(same_result(trial.outcome, other) for other in others):
+        hint = "Your result is the same for k = 1, 2 and 5. Does `k` reach the loop of steps?"
         return Cause("ignores k", hint)
     return None
-
-
-def only_ignores_k(e: Evidence) -> Cause | None:
-    """An answer that is wrong for k = 1 too may have a deeper fault that makes k irrelevant."""
-    ks = (dict(zip(e.suite.parameters, t.case.args, strict=False)).get("k") for t in e.wrong)
-    return None if 1 in ks else ignores_k(e)
 
 
 def unlinked(e: Evidence) -> Cause | None:

@@ -28,6 +28,14 @@ _ERRORS = {
         "`rng` is a NumPy Generator, whose methods are not named as in `np.random`. "
         "What does `dir(rng)` offer?",
     ),
+    "module 'numpy' has no attribute 'trapz'": Cause(
+        "removed from NumPy",
+        "This NumPy no longer has `np.trapz`. Does `np.trapezoid` work, or a sum of your own?",
+    ),
+    "module '.*' has no attribute": Cause(
+        "unknown function",
+        "That module has no such name in the version installed here. Is it misspelt, or renamed?",
+    ),
     "OverflowError|math domain error|ZeroDivisionError": Cause(
         "not finite", "A number on that line goes out of range. How large or small can it get?"
     ),

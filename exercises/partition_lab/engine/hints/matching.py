@@ -1,6 +1,6 @@
 """Match an answer's results with those of the exercise's known mistakes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,32 +8,40 @@ import numpy as np
 from ..calls import Array
 from ..cases import Case, Check, Credit, KnownMistake, Trace
 from ..trials import Trial, attempt
+from . import pairs
 from .evidence import Cause, Evidence
 
 FEW_SAMPLES = 0.1
 """A random check with more noise than this, for its scale, cannot tell mistakes apart."""
 
 
-def known_mistake(e: Evidence, mistakes: Callable[[], Sequence[KnownMistake]]) -> Cause | None:
-    """The mistake that best reproduces the answer, among those that explain its first failure.
-
-    A fit on a later aspect alone proves little, since many wrong answers overflow alike. It counts
-    only for a sampler that is too erratic to match even itself on the first.
-    """
-    if e.first_failed is None:
+def known_mistake(evidence: Evidence) -> Cause | None:
+    """One mistake that explains every failure, or two at once, or one that explains the first."""
+    e = evidence.known
+    if e.first_failed is None or not e.suite.mistakes:
         return None
-    known = mistakes()
+    failed = [credit for credit in e.failed if any(t.fails(credit) for t in e.trials)]
+    first = _best(e, failed[0])
+    if first and all(_explains(first, credit, e.trials) for credit in failed[1:]):
+        return Cause(first.name, first.hint)
+    two = pairs.fitting(e.suite, e.trials, first)
+    if len(two) == 2:
+        return pairs.both(*two)
+    if first:
+        return Cause(first.name, first.hint)
+    if two:
+        return pairs.one_of_two(two[0])
+    # A fit on a later aspect alone proves little, since many wrong answers overflow alike. It
+    # counts only for a sampler that is too erratic to match even itself on the first.
+    later = next(filter(None, (_best(e, c) for c in failed[1:])), None) if e.may_rerun else None
+    erratic = later and any(_strays(e, trial) for trial in e.telling)
+    return Cause(later.name, later.hint) if later and erratic else None
 
-    def best(credit: Credit) -> Cause | None:
-        fitting = [mistake for mistake in known if _explains(mistake, credit, e.trials)]
-        found = min(fitting, key=lambda mistake: _misfit(mistake, e.trials), default=None)
-        return Cause(found.name, found.hint) if found else None
 
-    if cause := best(e.first_failed):
-        return cause
-    later = (best(credit) for credit in e.failed if any(t.fails(credit) for t in e.trials))
-    cause = next(filter(None, later), None) if e.may_rerun else None
-    return cause if cause and any(_strays(e, trial) for trial in e.telling) else None
+def _best(e: Evidence, credit: Credit) -> KnownMistake | None:
+    """The mistake that best reproduces the answer, among those that explain this failure."""
+    fitting = [mistake for mistake in e.suite.mistakes if _explains(mistake, credit, e.trials)]
+    return min(fitting, key=lambda mistake: _misfit(mistake, e.trials), default=None)
 
 
 def same_trace(case: Case, one: Trace, other: Trace) -> bool:
@@ -79,7 +87,11 @@ def _misfit(mistake: KnownMistake, trials: Sequence[Trial]) -> float:
 
 def _comparable(trial: Trial, theirs: Trace) -> list[tuple[Check, Array, Array]]:
     triples = zip(trial.case.checks, trial.trace.readings, theirs.readings, strict=False)
-    return [t for t in triples if t[0].noise < FEW_SAMPLES * _size(t[0].expected, least=1)]
+    return [t for t in triples if is_sharp(t[0])]
+
+
+def is_sharp(check: Check) -> bool:
+    return check.noise < FEW_SAMPLES * _size(check.expected, least=1)
 
 
 def _size(values: Array, least: float = 0.0) -> float:

@@ -118,7 +118,7 @@ def size_factor(e: Evidence) -> Cause | None:
     ):
         shapes = [_shape(case.args[at]) for _, _, case in values]
         for axis, power in product(range(min(2, *map(len, shapes))), (1, -1)):
-            sizes = [float(shape[axis]) ** power for shape in shapes]
+            sizes = [float(shape[axis] or 1) ** power for shape in shapes]
             if not any(c.misses(r / n).any() for (c, r, _), n in zip(values, sizes, strict=True)):
                 count = ("rows", "columns")[axis] if len(shapes[0]) > 1 else "entries"
                 hint = (
