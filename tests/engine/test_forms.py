@@ -21,6 +21,7 @@ def typed(value):
             for x in (0.4, 2 / 5, "2/5", "40%", "40 %", "0,4", " .4 ", "0,400", "4e-1", [0.4])
         ],
         *[(x, 2e5) for x in (200_000, "200 000", "2 x 10^5", "2×10⁵", "200,000.0", "200.000,0")],
+        *[(x, 20) for x in ("Z = 20", "Z = 2*10 = 20.", "z ≈ 20", "about 20", "Answer: 20")],
         ("1,000,000", 1e6),
         ("1.000.000", 1e6),
         ("−1,5", -1.5),
@@ -35,7 +36,21 @@ def test_a_number_means_what_the_student_meant(value, number):
 
 @pytest.mark.parametrize(
     "value",
-    ["1,234", (0, 4), "about half", "1/0", "1 1/2", "1/2*3", "9^9^9", "9^999", True, 10**400, len],
+    [
+        "1,234",
+        (0, 4),
+        "about half",
+        "1/0",
+        "1 1/2",
+        "Z = 20, p = 0.4",
+        "12 million",
+        "1/2*3",
+        "9^9^9",
+        "9^999",
+        True,
+        10**400,
+        len,
+    ],
 )
 def test_an_unclear_number_gets_a_message(value):
     with pytest.raises(Unclear):
@@ -52,10 +67,25 @@ def test_several_letters_in_any_spelling(value):
     assert read_letters(MANY, typed(value)) == "AC"
 
 
-@pytest.mark.parametrize("value", ["E", 2, "A, B", "the second", "A-C"])
+@pytest.mark.parametrize("value", ["E", 2, "A, B", "the second", "A larger model", "A-C"])
 def test_an_unclear_choice_gets_a_message(value):
     with pytest.raises(Unclear):
         read_letters(ONE, typed(value))
+
+
+@pytest.mark.parametrize(
+    ("value", "letters"),
+    [
+        ("C) After it, no term depends on W, b, c.", "C"),
+        ("- **C.** A larger model", "C"),
+        ("The answer is c", "C"),
+        ("A, C: both hold for p(B)", "AC"),
+        ("A) Z is a sum; D) Z is positive", "AD"),
+        (["A. One", "(B) Two"], "AB"),
+    ],
+)
+def test_options_that_are_copied_with_their_text(value, letters):
+    assert read_letters(MANY, typed(value)) == letters
 
 
 def test_one_id_however_it_is_typed_and_the_same_variant_in_every_release():

@@ -59,7 +59,8 @@ def cpu_limit(seconds: float) -> Iterator[None]:
         yield
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.signal(signal.SIGPROF, before)
+        # The last ring may still be on its way, and by default it would end Python with no word.
+        signal.signal(signal.SIGPROF, before or (lambda *_: None))
 
 
 class _Head(io.TextIOBase):
