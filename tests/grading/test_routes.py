@@ -99,7 +99,7 @@ def test_private_exercises_in_a_course_and_on_gradescope(course, tmp_path):
     assert scores(course, "hw")["ada"] == full | {"test_first": 0}
     assert b"0.731" not in course.notebook("autograded", "hw", "ada").read_bytes()
 
-    run("export", "gradescope", "hw", "--course", course.root, "-o", tmp_path / "bundle.zip")
+    run("gradescope", "hw", "--course", course.root, "-o", tmp_path / "bundle.zip")
     with zipfile.ZipFile(tmp_path / "bundle.zip") as bundle:
         bundle.extractall(tmp_path / "source")
     shutil.copytree(handed_in.parent, tmp_path / "submission")

@@ -95,7 +95,7 @@ def test_a_quiz_answer_gets_one_try_its_last(graded):
 def test_an_answer_in_a_cell_that_is_not_run_counts(graded, magic):
     assert losses(graded("01", softmax=f"{magic}\n{SOFTMAX}")) == {}
     assert losses(graded("01", f"{magic}\n{SOFTMAX}", softmax=STUB)) == {}
-    assert losses(graded("01", f"{magic}\ndef softmax(x):\n    return x")) == {}
+    assert losses(graded("01", f"{magic}\ndef softmax(x):\n    return x\nnp.exp = 0")) == {}
 
 
 def test_a_script_from_colab(schemes, launcher, tmp_path):

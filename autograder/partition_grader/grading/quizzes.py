@@ -106,11 +106,14 @@ def _as_text(key: Key, reply: Reply) -> str:
 
 
 def _may_be_right(key: Key, reply: Reply) -> bool:
-    """Whether text that could not be read has a number in it, or names the right options."""
+    """Whether text that could not be read has a number in it, or names an option.
+
+    Not whether it names the right one: on Gradescope a student sees at once what is held.
+    """
     if not isinstance(reply, str):
         return False
     if key.form.kind == "number":
         return bool(re.search(r"\d", reply))
     words = re.findall(r"\w+", reply.upper())
-    quoted = (" ".join(re.findall(r"\w+", o.text.upper())[:4]) for o in key.options if o.right)
-    return set(key.right_letters) <= set(words) or any(text in " ".join(words) for text in quoted)
+    quoted = (" ".join(re.findall(r"\w+", o.text.upper())[:4]) for o in key.options)
+    return bool(set(key.form.letters) & set(words)) or any(x in " ".join(words) for x in quoted)

@@ -65,10 +65,10 @@ def written_item(notebook: Notebook, scheme: Scheme, task: Task) -> Item:
 
 def note_doubts(notebook: Notebook, scheme: Scheme, result: Result) -> None:
     """Tell the instructor of answers that may stand elsewhere."""
-    tasks = [task for task in scheme.tasks if is_written(task) and task.points]
-    texts = {task.cell: written_text(notebook, scheme, task) for task in tasks}
-    blank = [i.cell for i in result.items if i.cell in texts and i.status == "unanswered"]
-    if blank and _has_other_prose(notebook, scheme, texts.values()):
+    cells = {task.cell for task in scheme.tasks if is_written(task) and task.points}
+    items = [item for item in result.items if item.cell in cells]
+    blank = [item.cell for item in items if item.status == "unanswered"]
+    if blank and _has_other_prose(notebook, scheme, [item.reply for item in items]):
         reason = f"Nothing stands under {', '.join(blank)}, but text was added elsewhere."
         hold(result, blank, reason)
 

@@ -10,6 +10,7 @@ from partition_grader.notebooks.metadata import Notebook
 MAX_CODE = 50_000
 
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
+_UNTOUCHED = re.compile(r'raise NotImplementedError|\A\s*\w+ *= *(?:\.\.\.|""|None)\s*\Z')
 _SKIPPING_MAGIC = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(?:demo|timeit)\b.*")
 
 
@@ -31,23 +32,23 @@ class Program:
 def program(
     notebook: Notebook, names: Collection[str], setup: str = "", given: Collection[str] = ()
 ) -> Program:
-    """`setup`, then every code cell and every answer that stands in a cell that is not run.
+    """`setup`, then every code cell and any answer that stands only in a cell that is not run.
 
     `names` are those of the answers, and `given` holds the lesson's own cells, which have none.
     """
     cells = notebook["cells"]
     runs = [c["cell_type"] == "code" and not _SKIPPING_MAGIC.match(c["source"]) for c in cells]
-    code = "\n".join(cell["source"] for cell, run in zip(cells, runs, strict=True) if run)
+    code = [cell["source"] for cell, run in zip(cells, runs, strict=True) if run]
     first: list[tuple[str, int | None]] = [(setup, None)] if setup else []
     rest: list[tuple[str, int | None]] = []
     for place, (cell, run) in enumerate(zip(cells, runs, strict=True)):
         source = cell["source"]
         held = [] if run or source.strip() in given else [n for n in names if binds(source, n)]
-        if held:
-            # A draft that was switched off must not replace the answer, so it goes first.
-            is_draft = any(binds(code, name) for name in held)
+        rivals = [[text for text in code if binds(text, name)] for name in held]
+        if any(all(map(_UNTOUCHED.search, texts)) for texts in rivals):
+            # Where a stub stands too, the answer goes first, so that the stub's check sees it.
             source = _SKIPPING_MAGIC.sub(r"\1", _FENCE.sub("", source))
-            (first if is_draft else rest).append((source, place))
+            (first if any(rivals) else rest).append((source, place))
         elif cell["cell_type"] == "code":
             rest.append((source, place))
     # With no drafts, a cell keeps the number that the student counts in an error message.

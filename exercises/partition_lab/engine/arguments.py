@@ -118,8 +118,11 @@ def _same(before: Any, after: Any) -> bool:
     if type(before) is not type(after):
         return False
     if isinstance(before, np.ndarray):
-        # By their bytes, which NaN does not confuse and no notebook can redefine.
-        return bool(before.shape == after.shape and before.tobytes() == after.tobytes())
+        if before.shape != after.shape:
+            return False
+        # Methods, which no notebook can redefine. Bytes take a copy, but NaN equals itself there.
+        is_large = before.size >= 1000
+        return bool(is_large and (before == after).all()) or before.tobytes() == after.tobytes()
     if isinstance(before, dict):
         return before.keys() == after.keys() and all(_same(before[k], after[k]) for k in before)
     if isinstance(before, list | tuple):

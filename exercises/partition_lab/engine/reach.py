@@ -6,7 +6,7 @@ import gc
 import os
 import sys
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -70,9 +70,10 @@ def _held(thing: object, names: dict[str, Any]) -> Iterator[object]:
         yield from gc.get_referents(thing)
 
 
-def globals_read(code: CodeType) -> Iterator[str]:
-    for part in _parts(code):
-        yield from (op.argval for op in dis.get_instructions(part) if op.opname == "LOAD_GLOBAL")
+@lru_cache(maxsize=256)  # disassembly is slow, and a lesson's answers share their callees
+def globals_read(code: CodeType) -> list[str]:
+    instructions = (op for part in _parts(code) for op in dis.get_instructions(part))
+    return [op.argval for op in instructions if op.opname == "LOAD_GLOBAL"]
 
 
 def _names_in(code: CodeType) -> list[str]:

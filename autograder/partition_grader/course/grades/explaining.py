@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from partition_grader.course.config import Course
 from partition_grader.course.grades import result_files
 from partition_grader.course.grades.route import choose_route
+from partition_grader.course.grades.run import ready_scheme
 from partition_grader.errors import UserError
 from partition_grader.grading.results import Item, Result
-from partition_grader.grading.scheme import Scheme, Task
-from partition_grader.grading.solutions import ensure_solutions
+from partition_grader.grading.scheme import Task
 from partition_grader.grading.submission import grade_folder
 from partition_grader.questions import Key
 from partition_lab.engine.feedback import MARKS
@@ -21,7 +21,7 @@ def explanation(
     course: Course, lesson: str, student: str, name: str | None = None, unconfined: bool = False
 ) -> Iterator[str]:
     """Paragraphs of plain text, which may quote the student."""
-    scheme = Scheme(course.scheme(lesson))
+    scheme = ready_scheme(course, lesson)
     if student not in (students := course.students(lesson)):
         guess = "".join(f' Did you mean "{s}"?' for s in get_close_matches(student, students, 1))
         raise UserError(f'"{student}" has handed in nothing for {lesson}.{guess}')
@@ -30,7 +30,6 @@ def explanation(
     route = choose_route(course, unconfined)
     yield f"{student}, {lesson}. This shows graded cases and keys, so keep it from students."
 
-    ensure_solutions(scheme, course.notebook("source", lesson))
     with route.launcher() as launcher:
         folder = course.folder("submitted", lesson, student)
         result, _ = grade_folder(folder, scheme, launcher, reveal=True)
