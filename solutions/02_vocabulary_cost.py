@@ -308,8 +308,8 @@ right.legend()
 # hundred times the samples for a tenth of the error. The uniform proposal nearly always misses the
 # few commonest words, so most of its estimates are too low. Now and then it hits one, with an
 # enormous weight, and those rare runs are what keep it unbiased. The closer $q$ is to $p$, the less
-# the weights vary. Our random contexts move $p$ only a little from the overall frequencies. Real
-# contexts move it much further, so expect larger errors from a trained model.
+# the weights vary. This made-up context moves $p$ only a little from the overall frequencies, which
+# flatters the method. We will measure two trained models at the end.
 #
 # One more caution. A log-probability needs $\log Z$, and the log of an unbiased estimate is *not*
 # unbiased. The log punishes a low estimate more than it rewards a high one, so $\log \hat Z$ is too
@@ -345,8 +345,9 @@ right.legend()
 # ## The bill, measured on your machine
 # <!-- builds on: Estimating $Z$ from a sample; Expensive, or out of reach? -->
 #
-# This demo builds a model with $d = 128$, which takes about 200 MB, and runs your functions on
-# vocabularies from 1,000 words up to 200,000. It takes several seconds. If your code loops over
+# This demo builds a made-up model with $d = 128$, which takes about 200 MB. Its contexts move $p$
+# far enough to make sampling about as hard as it is in a trained model. Your functions run on
+# vocabularies from 1,000 words up to 200,000, which takes several seconds. If your code loops over
 # single words it takes longer, and stops at a smaller size. Before you run it, guess: how long
 # would an **epoch**, one pass over the training data, take with a billion contexts?
 
@@ -362,7 +363,7 @@ vocabulary.plot(costs)
 
 # %% [markdown]
 # The exact time grows in step with the vocabulary. The sampled time hardly moves, and its price is
-# an error of several per cent. Your times depend on more than the count of multiply-adds: matrix
+# an error of 15 to 20%. Your times depend on more than the count of multiply-adds: matrix
 # products are so well tuned that the exponentials and logs, though far fewer, can take most of the
 # time.
 #
@@ -370,6 +371,29 @@ vocabulary.plot(costs)
 # over $2^{100}$ states is another kind of problem: it could not be done even once, on any machine.
 
 # %% question="q_why_200000_words"
+
+# %% [markdown]
+# ## Two real models
+# <!-- builds on: Estimating $Z$ from a sample -->
+#
+# These measurements come with the lesson, so nothing is downloaded. *distilgpt2* predicts the next
+# word, and *xlm-roberta-base*, which knows a hundred languages, fills in a hidden one. Each was
+# given 128 contexts from a page of everyday English.
+
+# %% demo=""
+models = vocabulary.real_models()
+print(vocabulary.profile_table(models))
+vocabulary.profile_plot(models)
+
+# %% [markdown]
+# In the larger model, scoring the words and summing them takes over half of the time. Nearly all
+# of that work is spent on words that do not matter: in a typical context, 10 of its 250,002 hold
+# 99% of the probability. But they are different words in each context, and that is what makes
+# sampling hard. Even a proposal that was fitted to these very contexts leaves an error of 19% and
+# 31% after 500 words, and a uniform one is useless.
+#
+# Nor can $Z$ be computed once and kept. From one context to the next, $\log Z$ moves by about 10
+# nats, which is a factor of 20,000 in $Z$.
 
 # %% [markdown]
 # ## What to take away

@@ -22,7 +22,7 @@ import math
 
 import numpy as np
 
-from partition_lab import ask, check, nudge, solution
+from partition_lab import ask, check, nudge, solution, vocabulary
 from partition_lab.next_word import Language, by_nce, by_softmax, train
 from partition_lab.plots import figure
 
@@ -526,6 +526,20 @@ left.legend(loc="lower left")
 #   $\log Z(h)$ is now only *near* 0. To report a true probability you still need the full sum.
 # - How real text behaves. There no model is exactly right, and the network that makes $h$ has a
 #   cost that NCE does nothing to reduce.
+#
+# Could we skip NCE, and simply read a trained model's scores as probabilities? Here is
+# $\log Z(h)$ in two real language models that were trained with the exact softmax.
+
+# %% demo=""
+for model in vocabulary.real_models():
+    log_z = f"{model.log_z.mean():.0f} ± {model.log_z.std():.0f}"
+    share = f"the output layer and Z take {model.time_share:.0%} of the time"
+    print(f"{model.name:28}{model.words:8,} words   log Z(h) {log_z:9}  {share}")
+
+# %% [markdown]
+# No. The softmax divides $Z(h)$ out, so nothing holds it still, and it varies by about 10 nats
+# between contexts. The last figure is the most that NCE could save in these models: a good share,
+# but far from the factor that we measured with no network in the way.
 
 # %% question="q_self_normalised"
 

@@ -33,8 +33,8 @@ def test_it_measures_the_functions_it_is_given():
     assert [row.words for row in ours.rows] == [1000, 2000, 5000, 6000]
     assert told == pytest.approx([1 / 14, 3 / 14, 8 / 14, 1])
     assert row.log_z == pytest.approx(theirs.log_z)
-    assert 0 < row.relative_error < 0.1
-    assert theirs.relative_error == pytest.approx(1, abs=0.1)
+    assert 0.1 < row.relative_error < 0.35  # as hard as the trained models
+    assert theirs.relative_error == pytest.approx(1, abs=0.3)
     assert row.batch.multiply_adds == 128 * row.one_context.multiply_adds == 128 * 128 * 6000
     assert row.batch.peak_bytes < 8 * 128 * 6000 < theirs.batch.peak_bytes
     assert ours.projections.epoch_exact_seconds == pytest.approx(row.batch.seconds * 1e9 / 128)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +13,10 @@ import typer
 from partition_grader.errors import UserError
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from partition_lab.vocabulary import Costs
+    from partition_lab.vocabulary.difficulty import Profile
 
 DEFAULT_PLOT = Path("vocabulary-cost.png")
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -36,22 +41,41 @@ def vocabulary(
         Path | None,
         typer.Option(metavar="FILE", help=f"Where to save the plot.  [default: {DEFAULT_PLOT}]"),
     ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Measure a Hugging Face model, or one in a folder."),
+    ] = None,
+    text: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="With --model: take contexts from this text."),
+    ] = None,
 ) -> None:
     """Compute Z of a next-word model, exactly and by sampling, from 1,000 words up to N."""
     import dataclasses
     import json
 
-    from partition_lab.vocabulary import table
+    import partition_lab.vocabulary as showing
 
     if plot is not None:
         _check_plot_path(plot)
-    costs = _measure(size)
-    print(json.dumps(dataclasses.asdict(costs), indent=2) if as_json else table(costs))
+    if text and not model:
+        raise UserError("--text goes with --model.")
+    found: Costs | Profile
+    if model:
+        from partition_grader.language_models.measuring import measure_model
+
+        found = measure_model(model, text, say=lambda step: print(step, file=sys.stderr))
+        table, draw = showing.profile_table([found]), partial(showing.profile_plot, [found])
+    else:
+        found = _measure(size)
+        table, draw = showing.table(found), partial(showing.plot, found)
+    data = json.dumps(dataclasses.asdict(found), indent=2, default=lambda array: array.tolist())
+    print(data if as_json else table)
     if plot is not None:
-        print(_save_plot(costs, plot), file=sys.stderr if as_json else sys.stdout)
+        print(_save_plot(draw, plot), file=sys.stderr if as_json else sys.stdout)
     elif not as_json:
         try:
-            print(_save_plot(costs, DEFAULT_PLOT))
+            print(_save_plot(draw, DEFAULT_PLOT))
         except OSError as error:  # nobody asked for this file, so the run still counts
             print(f"No plot saved ({error}). Choose a place with --plot.", file=sys.stderr)
 
@@ -102,12 +126,10 @@ def _check_plot_path(path: Path) -> None:
         raise UserError(f"--plot: there is no folder {path.parent}.")
 
 
-def _save_plot(costs: Costs, path: Path) -> str:
+def _save_plot(draw: Callable[[], Figure], path: Path) -> str:
     """Save the plot, and return the words that say where."""
     import matplotlib
 
-    from partition_lab.vocabulary import plot
-
     matplotlib.use("agg")
-    plot(costs).savefig(path, dpi=150)
+    draw().savefig(path, dpi=150)
     return f"\nPlot saved to {path.resolve()}"

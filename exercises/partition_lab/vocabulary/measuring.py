@@ -17,6 +17,9 @@ SAMPLES = 500  # words drawn for the estimate
 EPOCH = 10**9  # contexts in the projected epoch
 UNITS = (20, 40, 60, 100)  # the n of the projected sums over 2^n states
 FLOAT = 8  # bytes
+SPREAD = 2.0
+"""How far a context moves a word's log-score, in nats. This much makes Z about as hard to
+estimate from SAMPLES words as it is in the trained models of `real_models`."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ def measure(
     """
     check_size(size, max_bytes)
     rng = np.random.default_rng(0)
-    contexts = rng.normal(scale=DIMENSION**-0.5, size=(BATCH, DIMENSION))
+    contexts = rng.normal(scale=SPREAD * DIMENSION**-0.5, size=(BATCH, DIMENSION))
     embeddings = np.empty((size, DIMENSION))
     sizes, rows = _ladder(size), list[Row]()
     took, done = 0.0, 0

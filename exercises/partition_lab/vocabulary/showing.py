@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..plots import COLOURS, figure
+from .difficulty import DRAWS, real_models
 from .measuring import BATCH, CHUNK, DIMENSION, EPOCH, FLOAT, SAMPLES, Cost, Costs
 from .units import count, duration, memory
 
@@ -38,11 +39,17 @@ def table(costs: Costs) -> str:
         f"sampled: Z estimated from {SAMPLES} words, drawn beforehand by frequency. It takes",
         f"  {count(last.sampled.multiply_adds)} ops and {memory(last.sampled.peak_bytes)} "
         "at any size.",
-        "error: |estimate / Z - 1|, averaged over the batch.",
+        "error: |estimate / Z - 1|, averaged over the batch. In trained models, with",
+        f"  as many words from a proposal that is fitted to the batch: {_real_errors()}.",
     ]
     if last.words < costs.size:
         lines.append(f"Stopped short of {costs.size:,} words, which would take too long.")
     return "\n".join([*lines, "", *_projection_lines(costs)])
+
+
+def _real_errors() -> str:
+    errors = (model.error_fitted[DRAWS.index(SAMPLES)] for model in real_models())
+    return " and ".join(f"{error:.0%}" for error in errors)
 
 
 def _projection_lines(costs: Costs) -> list[str]:
