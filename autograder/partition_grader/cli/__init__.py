@@ -12,7 +12,18 @@ import typer
 
 from partition_grader.errors import UserError
 
-_MODULES = ("study", "demo", "course", "submissions", "lms", "mark", "report", "explain", "author")
+_MODULES = (
+    "study",
+    "demo",
+    "course",
+    "compose",
+    "submissions",
+    "lms",
+    "mark",
+    "report",
+    "explain",
+    "author",
+)
 
 
 def build_app() -> typer.Typer:

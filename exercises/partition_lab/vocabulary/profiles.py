@@ -37,7 +37,9 @@ def profile_plot(models: Sequence[Profile]) -> Figure:
         colour, marker, name = [*COLOURS.values()][i], "os^"[i % 3], _short(model)
         low, middle, high = np.quantile(model.words_holding, [0.25, 0.5, 0.75], axis=1)
         shares = np.arange(len(SHARES)) + 0.1 * i
-        mass.errorbar(shares, middle, [middle - low, high - middle], fmt=marker, c=colour, label=name)
+        mass.errorbar(
+            shares, middle, [middle - low, high - middle], fmt=marker, c=colour, label=name
+        )
         mass.axhline(model.words, color=colour, linestyle=":")
         errors.loglog(DRAWS, 100 * model.error_fitted, f"{marker}-", color=colour)
         errors.loglog(DRAWS, 100 * model.error_uniform, f"{marker}--", color=colour)

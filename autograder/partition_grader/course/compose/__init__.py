@@ -1,0 +1,1 @@
+"""Make one notebook from exercises and questions of several lessons."""

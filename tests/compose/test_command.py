@@ -1,0 +1,127 @@
+"""`course compose`, to the grades and pages that come of it."""
+
+import json
+import random
+import zipfile
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from partition_grader.course.compose.composing import compose
+from partition_grader.course.grades import result_files
+from partition_grader.course.release.releasing import release
+from partition_grader.errors import UserError
+from partition_grader.grading.scheme import Scheme
+from partition_grader.lessons import catalog
+from tests.course import helpers
+from tests.running import execute, partition_lab, text_of
+
+HW3 = "normalize", "log_z_gradient", "cd_gradient", "sml_gradient", "q_three_b"
+ITEMS = [name for lesson in catalog.lessons() for name in lesson.exercises + lesson.questions]
+MINE = [
+    "import numpy as np\n\n\ndef well(x):\n    return x**3 - x",
+    '''# exercise: descend
+def descend(x, gradient, rng):
+    """Returns x_new."""
+    ### BEGIN SOLUTION
+    return x - np.loadtxt("rate.txt") * gradient(x) + rng.normal(size=x.shape)
+    ### END SOLUTION
+### BEGIN CASES
+def case(rng):
+    return rng.normal(size=3), well
+### END CASES''',
+    '# question: q_twice\nPROMPT = "Twice <<a>>?"\nNUMBERS = {"a": range(2, 90)}\n'
+    "ANSWER = lambda a: 2 * a",
+]
+
+
+@pytest.fixture
+def course(tmp_path_factory):
+    return helpers.new_course(tmp_path_factory.getbasetemp())
+
+
+def assert_its_solutions_get_full_marks(course, name):
+    helpers.hand_in(course, "ada", course.notebook("source", name).read_bytes(), name)
+    helpers.hand_in(course, "bo", course.notebook("release", name).read_bytes(), name)
+    helpers.grade(course, name)
+    solved, blank = (result_files.read(course, name, student) for student in ("ada", "bo"))
+    assert {item.status for item in solved.items} <= {"passed", "manual"}
+    assert blank.graded and blank.score == 0
+
+
+@pytest.mark.slow
+def test_a_homework_from_four_lessons(course, tmp_path):
+    done = partition_lab("course", "compose", "hw3", *HW3, "--total", 100, cwd=course.root)
+    assert done.returncode == 0, done.stderr
+    assert "because those need them: hidden_probabilities, visible_probabilities" in done.stdout
+    assert "It should take about" in done.stdout
+    tasks = Scheme(course.scheme("hw3")).tasks
+    assert sum(task.points for task in tasks) == pytest.approx(100)
+    assert {*HW3} < {task.name for task in tasks} and "softmax" not in {t.name for t in tasks}
+    assert_its_solutions_get_full_marks(course, "hw3")
+    for command in "handout", "gradescope", "report", "export feedback":
+        done = partition_lab(*command.split(), "hw3", cwd=course.root)
+        assert done.returncode == 0, done.stderr
+
+    # As on Colab: the notebook beside its zip. Every check passes, and every demo draws.
+    handout = (course.root / "handouts" / "hw3.zip").rename(tmp_path / "hw3.zip")
+    assert b"BEGIN SOLUTION" not in zipfile.ZipFile(handout).read("hw3.ipynb")
+    notebook = nbformat.read(course.notebook("source", "hw3"), 4)
+    for cell in notebook.cells:
+        cell.source = cell.source.partition("### BEGIN HIDDEN")[0]
+    texts = {cell.id: text_of(cell) for cell in execute(notebook, tmp_path).cells}
+    assert all("✓" in texts[f"test_{name}"] for name in HW3[:4])
+    assert not any("This demo" in text for text in texts.values())
+
+
+@pytest.mark.slow
+def test_private_items_compose_and_the_result_can_be_edited(course):
+    cells = [new_markdown_cell("# Mine"), *map(new_code_cell, MINE)]
+    path = course.notebook("source", "mine")
+    path.parent.mkdir()
+    nbformat.write(new_notebook(cells=cells), path)
+    path.with_name("rate.txt").write_text("0.5")
+    assert release(course, "mine")
+    assert compose(course, "hw", ["descend", "Q_Twice", "softmax"], title="Homework 1")
+    released = course.notebook("release", "hw").read_text(encoding="utf-8")
+    assert "Homework 1" in released and not any(x in released for x in ("ANSWER =", "def case"))
+
+    path = course.notebook("source", "hw")
+    path.write_text(path.read_text().replace("Homework 1", "Homework one"))
+    assert release(course, "hw")
+    assert "Homework one" in course.notebook("release", "hw").read_text(encoding="utf-8")
+    assert_its_solutions_get_full_marks(course, "hw")
+    listed = partition_lab("course", "items", "mine", cwd=course.root).stdout.splitlines()
+    assert [line.split() for line in listed[1:]] == [
+        ["descend", "exercise", "4"],
+        ["q_twice", "question", "1"],
+    ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_a_mixture(course, seed):
+    words = random.Random(seed).sample(ITEMS, 2 + 2 * seed) + ["01"] * (seed == 0)
+    assert compose(course, "mix", words, total=50)
+    assert_its_solutions_get_full_marks(course, "mix")
+
+
+def test_one_question_and_what_is_refused(course):
+    before = helpers.contents(course.root / "source")
+    for name, words, message in [
+        ("hw", ["normalise"], "normalize"),
+        ("softmax", ["normalize"], "name comes first"),
+        ("5", ["normalize"], "name comes first"),
+        ("../hw", ["normalize"], "cannot name"),
+        (helpers.ONE, ["normalize"], "may hold your edits"),
+    ]:
+        with pytest.raises(UserError, match=message):
+            compose(course, name, words)
+    with pytest.raises(UserError):
+        compose(course, "hw", ["q_three_b"], total=-1)
+    assert helpers.contents(course.root / "source") == before
+
+    assert compose(course, "hw", ["q_three_b"], total=7)
+    cells = json.loads(course.notebook("release", "hw").read_bytes())["cells"]
+    assert any("(7 points" in "".join(cell["source"]) for cell in cells)
