@@ -40,7 +40,8 @@ def verify(course: Course, notebook: NotebookNode, folder: Path, items: dict[str
             if item.solution:
                 with beside(folder), blamed(item.solution.label):
                     found = _problems(item, solution, stub)
-                    notes = [] if found else [*_sharpness(item.solution, item)]
+                    assert isinstance(item.graded, Suite)
+                    notes = [] if found else [*sharpness(item.solution, item.graded)]
             else:
                 with as_users_error(course.specs / f"{item.name}.py"):
                     found, notes = _problems(item, solution, stub), []
@@ -61,10 +62,10 @@ def _problems(item: Own, solution: Answers, stub: Answers) -> list[str]:
     return next(filter(None, found), [])
 
 
-def _sharpness(solution: Solution, item: Own) -> Iterator[str]:
-    assert isinstance(item.graded, Suite)
+def sharpness(solution: Solution, suite: Suite) -> Iterator[str]:
+    """What to tell the author of the changes to a solution that its cases cannot see."""
     made, began = mutants(solution.code, solution.hidden_lines), time.process_time()
-    passes = self_test.screen(item.graded, Namespace(solution.names()))
+    passes = self_test.screen(suite, Namespace(solution.names()))
     alive, tried = [], 0
     for mutant in made:
         if time.process_time() - began > MUTANT_SECONDS:
