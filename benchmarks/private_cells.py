@@ -75,7 +75,9 @@ def case(rng):
         "greedy": [("rng.random(len(x))", "1")],
         "step as a variance": [("step * rng", "step**0.5 * rng")],
         "Barker's rule": [("np.exp(", "sigmoid(")],
-        "flags drawn again": [("x), accept", "x), rng.random(len(x)) < np.exp(energy(x) - energy(y))")],
+        "flags drawn again": [
+            ("x), accept", "x), rng.random(len(x)) < np.exp(energy(x) - energy(y))")
+        ],
         "always moves": [("np.where(accept[:, None], y, x)", "y")],
     },
 )
@@ -227,7 +229,10 @@ def case(rng):
     },
     {
         "a fixed count": [
-            ("rng.random(len(buffer)) < chance", "rng.permutation(len(buffer)) < chance * len(buffer)")
+            (
+                "rng.random(len(buffer)) < chance",
+                "rng.permutation(len(buffer)) < chance * len(buffer)",
+            )
         ],
         "entry by entry": [("fresh[:, None]", "rng.random(buffer.shape) < chance")],
         "from 0 to 1": [("(-1, 1", "(0, 1")],
@@ -251,7 +256,9 @@ def case(rng):
     return rng.choice([-1, 1], 5), J + J.T
 """,
     {
-        "tanh": [("rng.random() < sigmoid(2 * J[i] @ s)", "rng.uniform(-1, 1) < np.tanh(J[i] @ s)")],
+        "tanh": [
+            ("rng.random() < sigmoid(2 * J[i] @ s)", "rng.uniform(-1, 1) < np.tanh(J[i] @ s)")
+        ],
         "a list": [("s.copy()", "list(s)")],
     },
     {
@@ -285,7 +292,9 @@ def case(rng):
         "by columns": [("rng.normal(0, 2, (n, d))", "2 * rng.standard_normal((d, n), 'f4').T")],
     },
     {
-        "mean of logs": [("np.log(np.mean(np.exp(-energy(x) - log_q)))", "np.mean(-energy(x) - log_q)")],
+        "mean of logs": [
+            ("np.log(np.mean(np.exp(-energy(x) - log_q)))", "np.mean(-energy(x) - log_q)")
+        ],
         "no d": [("d * np.log", "np.log")],
         "twice the samples": _first("n *= 2"),
         "narrow draws": [("normal(0, 2", "normal(0, 2**0.5")],
@@ -314,7 +323,9 @@ def case_large_weights(rng):
         "overflows": [(" - log_w.max()", "")],
         "a share": [("(w**2).sum()", "(w**2).sum() / len(w)")],
         "not normalised": [("w / w.sum()", "w")],
-        "swapped": [("w.sum() ** 2 / (w**2).sum(), w / w.sum()", "w / w.sum(), w.sum() ** 2 / (w @ w)")],
+        "swapped": [
+            ("w.sum() ** 2 / (w**2).sum(), w / w.sum()", "w / w.sum(), w.sum() ** 2 / (w @ w)")
+        ],
     },
 )
 

@@ -4,7 +4,6 @@ import re
 
 import nbformat
 import pytest
-
 from traitlets.config import Config
 
 from partition_grader.course.config import Course

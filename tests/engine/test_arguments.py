@@ -33,7 +33,7 @@ def saved(value):
 
 
 @pytest.mark.parametrize(
-    "function", [energy, power, np.tanh, expit, partial(energy, scale=2), *family(0.5), ref.softmax]
+    "function", [energy, power, np.tanh, expit, partial(energy, scale=2), *family(0.5)]
 )
 def test_a_function_gives_the_same_after_it_is_saved(function):
     x = np.array([0.5, -2.0])

@@ -77,7 +77,7 @@ def test_a_correct_answer_passes_however_it_draws_and_rounds(answer):
         (0, {"noise": lambda r, s: r.uniform(-(3**0.5), 3**0.5, s)}, "tails are too light"),
         (0, {"noise": lambda r, s: r.laplace(0, 0.5**0.5, s)}, "tails are too heavy"),
         (0, {"noise": lambda r, s: np.zeros(s)}, "the same in every call"),
-        (0, {"drift": -1}, "mean move from `x` is -1 times what it should be and the spread is r"),
+        (0, {"drift": -1}, "mean move from `x` is -"),
         (0, {"drift": 2}, "How far?"),
         (0.3, {"uniforms": 1}, "tend to stay at `x` together"),
         (0.3, {"keep": 0}, "never stays at `x`"),

@@ -16,7 +16,7 @@ from partition_lab.engine.trials import Trial
 SECONDS = 0.1
 """What the solution's calls on one case should take."""
 SLOWEST = 0.008
-"""Seconds for one call. An answer that loops needs room to be a thousand times slower."""
+"""Seconds for one call. An answer that loops needs room to be far slower."""
 _CALLS = (LEAST_CALLS, 500, 1000, 2000, 4000, 8000)
 _TALL_NUMBERS, _AVERAGED_TIMES = 480, 32
 
@@ -35,16 +35,20 @@ def plan(spec: Exercise, case: HardCase) -> tuple[int, HardCase | None]:
             f"One call of the solution takes {1000 * seconds:.0f} ms, and a law takes hundreds of "
             "calls. Use fewer steps or a smaller model in `case`."
         )
-    if not any(np.ptp(x, axis=0).any() for a in drawn for x in _call(spec, a, 200).parts.values()):
+    samples = [_call(spec, args, 200) for args in drawn]
+    if fault := next((sample.fault for sample in samples if sample.fault), None):
+        raise Unfit(f"The solution fails on some draws. {fault.message}")
+    if not any(np.ptp(x, axis=0).any() for sample in samples for x in sample.parts.values()):
         raise Unfit(
             "The solution takes `rng`, but its result never varies, so the cases test no draw. "
             "Choose arguments for which chance matters."
         )
-    tall = _taller(spec, case, drawn)
+    # An answer may loop over the rows, at the cost of about one call a row.
+    tall = _taller(spec, case, drawn, 120 if seconds < 0.0005 else 30 if seconds < 0.002 else 0)
     if tall and _seconds(spec, tall(np.random.default_rng(0))) > 8 * seconds:
         tall = None  # the solution loops over its rows, so nothing is saved
-    # Without a tall case, only many calls make a case sharp, and that matters more than speed.
-    least = LEAST_CALLS if tall or seconds > 0.002 else 500 if seconds > 0.0005 else 1000
+    # A slow solution still gets enough calls to be sharp, which matters more than speed.
+    least = LEAST_CALLS if seconds > 0.002 else 500 if tall or seconds > 0.0005 else 1000
     budget = SECONDS if tall else 2 * SECONDS
     return max([least, *(calls for calls in _CALLS if calls * seconds <= budget)]), tall
 
@@ -65,18 +69,21 @@ def _seconds(spec: Exercise, args: Args) -> float:
     return best
 
 
-def _taller(spec: Exercise, case: HardCase, drawn: Sequence[Args]) -> HardCase | None:
+def _taller(
+    spec: Exercise, case: HardCase, drawn: Sequence[Args], most_rows: int
+) -> HardCase | None:
     assert isinstance(spec.law, Sampled)
     args = drawn[0]
-    size = sum(part.size for part in _call(spec, args, 0).parts.values())
-    times = _AVERAGED_TIMES if spec.law.mean_only else _TALL_NUMBERS // max(size, 1)
-    if times < 4 or any(isinstance(arg, Rows) for arg in args):
+    if any(isinstance(arg, Rows) for arg in args):
         return None
+    size = sum(part.size for part in _call(spec, args, 0).parts.values())
+    most_times = _AVERAGED_TIMES if spec.law.mean_only else _TALL_NUMBERS // max(size, 1)
     test = _averages_rows if spec.law.mean_only else _acts_on_each_row
     for batch in _batches(drawn):
-        if test(spec, args, batch, times) and not any(
-            _call(spec, _tiled(other, batch, times), 0).fault for other in drawn
-        ):
+        times = min(most_times, most_rows // len(args[batch[0]]))
+        if times < 4 or any(_call(spec, _tiled(one, batch, times), 0).fault for one in drawn):
+            continue
+        if test(spec, args, batch, times):
             return lambda rng: _tiled(case(rng), batch, times)
     return None
 
@@ -127,7 +134,7 @@ def _averages_rows(spec: Exercise, args: Args, batch: Sequence[int], times: int)
         return False
     for name, x in one.parts.items():
         y, sd = many.parts[name], x.std(axis=0).max() + 1e-9
-        if x.shape != y.shape or y.std(axis=0).max() > sd / 3:
+        if x.shape != y.shape or y.std(axis=0).max() > 1.5 * sd / times**0.5:
             return False
         if np.abs(x.mean(axis=0) - y.mean(axis=0)).max() > sd / 2:
             return False

@@ -90,7 +90,7 @@ def _shares(
     fewest, most = np.array(
         [np.searchsorted(ordered[at], (t - errors[at], t + errors[at])) for at, t in cuts]
     ).T
-    probe = Shares(part, len(draws[part]), view, which, thresholds)
+    probe = Shares(part, len(next(iter(draws.values()))), view, which, thresholds)
     return _check(probe, fewest, most, n, label)
 
 

@@ -11,6 +11,7 @@ from partition_lab.engine.cases import Check
 from partition_lab.engine.hints.traits import moments, starts, traits
 from partition_lab.engine.sampled import (
     FEATURES,
+    JOINT,
     Draws,
     Entries,
     Gaps,
@@ -29,7 +30,6 @@ SPREAD = "spread"
 """The topic of the checks on how widely entries vary, wherever they are centred."""
 ROUGH = "roughly right"
 """The topic of checks so wide that a near miss passes them."""
-JOINT = "joint law"
 ENTRIES, GROUPS, PAIRS, PICTURED = 24, 12, 60, 4
 """How many of each are read one by one."""
 
@@ -78,12 +78,12 @@ def views(rulers: Sequence[Ruler], pilot: Draws, args: Sequence[Any]) -> Iterato
             yield part, JOINT, Pooled(one, list(FEATURES), 1, False, np.array([0])), (*_FINE, 0.5)
             for view in _groups(one, args):
                 yield part, JOINT, view, _COARSE
-    yield from ((view.rulers[0].part, JOINT, view, _COARSE) for view in _products(rulers))
+    yield from ((_owner(view.rulers), JOINT, view, _COARSE) for view in _products(rulers))
     z = np.hstack([one.standardised(pilot) for one in rulers])
     if np.count_nonzero(z.any(axis=0)) > 1:
-        yield rulers[0].part, JOINT, _pairs(rulers, z), _COARSE
+        yield _owner(rulers), JOINT, _pairs(rulers, z), _COARSE
         weights = np.random.default_rng(0).normal(size=(z.shape[1], 8)) / z.shape[1] ** 0.5
-        yield rulers[0].part, JOINT, Mixtures(rulers, np.arange(len(weights)), weights), _MEDIUM
+        yield _owner(rulers), JOINT, Mixtures(rulers, np.arange(len(weights)), weights), _MEDIUM
 
 
 def portrait(ruler: Ruler, draws: Draws, args: Sequence[Any]) -> Check:
@@ -91,10 +91,15 @@ def portrait(ruler: Ruler, draws: Draws, args: Sequence[Any]) -> Check:
     entries = _some(len(ruler.unit), PICTURED)
     chances = (np.arange(100) + 0.5) / 100
     quantiles = np.quantile(flat(values)[:, entries], chances, axis=0, method="nearest").T
-    found = traits(values, args, ruler.rounding)
+    found = traits(values, args, ruler)
     probe = Portrait(ruler.part, len(values), ruler, *moments(values), found, entries, quantiles)
     nothing = np.zeros(0)
     return Check(probe, nothing, nothing, nothing, label=JOINT)
+
+
+def _owner(rulers: Sequence[Ruler]) -> str:
+    """A check across several parts is held against none of them."""
+    return rulers[0].part if len(rulers) == 1 else ""
 
 
 def _some(count: int, most: int) -> Array:

@@ -17,6 +17,8 @@ from .probes import Index, Value, entry
 Draws: TypeAlias = Mapping[str, Array]
 """Each part of a result, with a first axis that counts the calls."""
 
+JOINT = "joint law"
+"""The topic of every check that is not on a centre or a spread."""
 CLIP = 6.0
 """Standardised entries stop here, so that no summary of them is thrown by one wild value."""
 

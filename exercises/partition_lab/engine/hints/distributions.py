@@ -1,6 +1,7 @@
 """Symptoms in the law of an answer that was called many times on each case."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,7 @@ import numpy as np
 
 from ..calls import Array
 from ..cases import Trace
-from ..sampled import Gaps, Portrait, Shares
+from ..sampled import JOINT, Entries, Gaps, Portrait, Shares, flat
 from ..trials import Trial
 from .evidence import Cause, Evidence
 from .traits import FEW_VALUES, moments, starts, traits
@@ -35,7 +36,7 @@ class Side:
 
     @cached_property
     def traits(self) -> dict[str, float]:
-        return traits(self.draws, self.trial.case.args, self.right.ruler.rounding)
+        return traits(self.draws, self.trial.case.args, self.right.ruler)
 
     @cached_property
     def varies(self) -> Array:
@@ -90,25 +91,32 @@ def _misfit(trials: Sequence[Trial], traces: Sequence[Trace]) -> float:
 
 
 def wrong_law(e: Evidence) -> Cause | None:
-    symptoms = _constant, _not_samples, _together, _rejections, _moments, _shape
+    symptoms = _not_finite, _constant, _not_samples, _together, _rejections, _chances, _moments
     parts = _parts(e)
-    for symptom in symptoms:
+    blamed = {check.probe.part for trial in e.wrong for check, _ in trial.missed}
+    for symptom in *symptoms, _shape, _correlation:
         for part, sides in parts.items():
-            if cause := symptom(sides, f"your {part}", e.suite.parameters):
+            if part in blamed and (cause := symptom(sides, f"your {part}", e.suite.parameters)):
                 return Cause(cause.name, cause.hint[0].upper() + cause.hint[1:])
-    return None
+    return _joint([side for sides in parts.values() for side in sides])
 
 
 def _parts(e: Evidence) -> dict[str, list[Side]]:
-    """Each sampled part on every case, if the answer's law is wrong and is all finite numbers."""
+    """Each sampled part on every case, if the answer's law is wrong."""
     parts: dict[str, list[Side]] = {}
     if e.wrong and not any(trial.trace.trouble for trial in e.trials):
         for trial in e.trials:
             for probe in (check.probe for check in trial.case.checks):
                 if isinstance(probe, Portrait):
                     parts.setdefault(probe.part, []).append(Side(trial, probe))
-    finite = all(np.isfinite(side.draws).all() for sides in parts.values() for side in sides)
-    return parts if finite else {}
+    return parts
+
+
+def _not_finite(sides: Sides, name: str, _: Sequence[str]) -> Cause | None:
+    if all(np.isfinite(side.draws).all() for side in sides):
+        return None
+    question = "Which step can overflow, or take the root or the log of a negative number?"
+    return Cause("not finite", f"{name} holds NaN or infinity. {question}")
 
 
 def _constant(sides: Sides, name: str, _: Sequence[str]) -> Cause | None:
@@ -137,7 +145,7 @@ def _together(sides: Sides, name: str, parameters: Sequence[str]) -> Cause | Non
                 yours, right = side.traits[axis], side.right.traits[axis]
                 hint = (
                     f"the {things} of {name} move together: their correlation is {yours:.2f}, and "
-                    f"should be {round(right, 1) + 0:g}. Does each get a random number of its own?"
+                    f"should be {round(right, 1) + 0.0:g}. Does each get a random number of its own?"
                 )
                 return Cause(f"{things} move together", hint)
         for at in starts(side.trial.case.args, side.right.ruler.shape):
@@ -190,12 +198,34 @@ def _rejections(sides: Sides, name: str, parameters: Sequence[str]) -> Cause | N
     return None
 
 
+def _chances(sides: Sides, name: str, _: Sequence[str]) -> Cause | None:
+    """Where there are only a few values, a mean says less than the chance of one of them."""
+    if any(side.right.traits["values"] > FEW_VALUES for side in sides):
+        return None
+    found = []
+    for side in sides:
+        for at, quantiles in zip(side.right.entries, side.right.quantiles, strict=True):
+            for value in np.unique(quantiles):
+                yours, right = (
+                    np.mean(np.abs(x - value) <= side.right.ruler.rounding)
+                    for x in (flat(side.draws)[:, at], quantiles)
+                )
+                error = np.sqrt((yours * (1 - yours) + right * (1 - right)) / side.right.calls)
+                words = f"{side.right.ruler.name(at)} is {value:g} in {yours:.0%} of your calls"
+                found.append(((abs(yours - right) - 0.01) / (error + 1e-3), words, right))
+    score, words, right = max(found)
+    hint = f"on one case {words}, and should be in about {right:.0%}. What chance does it get?"
+    return Cause("wrong chances", hint) if score > CLEAR else None
+
+
 def _moments(sides: Sides, name: str, parameters: Sequence[str]) -> Cause | None:
+    if not _has_moments(sides):
+        return None
     mean, spread = _mean_words(sides, parameters), _spread_words(sides)
     if mean and spread:
         cause, question = "wrong mean and spread", "Which step of the text is not in your code?"
     elif mean:
-        spread = "the spread is right" if _agree(_spread_scores(sides)) else ""
+        spread = "the spread is right" if _same_spread(sides) else ""
         cause, question = "wrong mean", "What are the sign and the size of each term?"
     elif spread:
         mean = "the mean is right" if _agree(_mean_scores(sides)) else ""
@@ -207,12 +237,32 @@ def _moments(sides: Sides, name: str, parameters: Sequence[str]) -> Cause | None
     return Cause(cause, f"in {name}, {' and '.join(filter(None, (mean, spread)))}. {question}")
 
 
+def _has_moments(sides: Sides) -> bool:
+    """Under a heavy tail, a few draws decide the mean and the spread, which then tell nothing."""
+    kurtoses = [k[s.varies] for s in sides for k in (s.moments[2], s.right.kurtosis)]
+    return all(np.median(k) < min(s.right.calls for s in sides) / 12 for k in kurtoses if k.size)
+
+
 def _mean_scores(sides: Sides) -> Array:
     return np.concatenate([(s.moments[0] - s.right.mean) / s.mean_error for s in sides])
 
 
 def _spread_scores(sides: Sides) -> Array:
     return np.concatenate([np.divide(*side.spread) for side in sides])
+
+
+def _pooled_gap(sides: Sides, trait: str) -> float:
+    return float(sum(side.gap(trait) for side in sides) / len(sides) ** 0.5)
+
+
+def _scaled(sides: Sides) -> bool:
+    """A small factor on every entry shows only in all of them together."""
+    scores, gap = _spread_scores(sides), _pooled_gap(sides, "spread")
+    return bool(abs(gap) > CLEAR and np.sign(gap) * scores.mean() > 0.7)
+
+
+def _same_spread(sides: Sides) -> bool:
+    return _agree(_spread_scores(sides)) and not _scaled(sides)
 
 
 def _agree(scores: Array) -> bool:
@@ -253,7 +303,7 @@ def _mean_words(sides: Sides, parameters: Sequence[str]) -> str:
 
 
 def _spread_words(sides: Sides) -> str:
-    if not _differ(_spread_scores(sides)):
+    if not _differ(_spread_scores(sides)) and not _scaled(sides):
         return ""
     spreads = [side.spread for side in sides if side.varies.any()]
     logs, errors = map(np.concatenate, zip(*spreads, strict=True))
@@ -275,25 +325,46 @@ def _times(ratio: float) -> str:
 
 
 def _shape(sides: Sides, name: str, _: Sequence[str]) -> Cause | None:
-    if not _agree(_mean_scores(sides)) or not _agree(_spread_scores(sides)):
+    if not (_has_moments(sides) and _agree(_mean_scores(sides)) and _same_spread(sides)):
         return None
     start = f"in {name}, the mean and the spread are right, but"
     for trait, more, less in (
         ("tails", "its tails are too heavy", "its tails are too light"),
         ("skew", "it leans too far to the right", "it leans too far to the left"),
     ):
-        gap = sum(side.gap(trait) for side in sides) / len(sides) ** 0.5
-        if abs(gap) > CLEAR:
+        if abs(gap := _pooled_gap(sides, trait)) > CLEAR:
             hint = f"{start} {more if gap > 0 else less}. Which distribution is your noise from?"
             return Cause("wrong shape of noise", hint)
+    return None
+
+
+def _correlation(sides: Sides, name: str, _: Sequence[str]) -> Cause | None:
     for axis in "rows", "columns":
         worst = max(sides, key=lambda side: abs(side.gap(axis)))
         if abs(worst.gap(axis)) > CLEAR:
             things = "entries" if len(worst.right.ruler.shape) == 1 else axis
+            yours, right = (round(x[axis], 2) + 0 for x in (worst.traits, worst.right.traits))
             hint = (
-                f"{start} on one case its {things} have a mean correlation of "
-                f"{worst.traits[axis]:.2f}, not {worst.right.traits[axis]:.2f}. "
-                "Which random numbers should they share?"
+                f"on one case the {things} of {name} have a mean correlation of {yours:g}, not "
+                f"{right:g}. Which random numbers should they share?"
             )
-            return Cause("wrong correlation", hint)
+            return Cause("wrong correlation", hint) if yours != right else None
     return None
+
+
+def _joint(sides: Sides) -> Cause | None:
+    """Nothing that can be said of single entries is amiss."""
+    if not sides or not _agree(_mean_scores(sides)) or not _same_spread(sides):
+        return None
+    for check in (check for side in sides for check, _ in side.trial.missed):
+        if check.label != JOINT or isinstance(getattr(check.probe, "view", None), Entries):
+            return None
+    for side in sides:
+        marginal = (t for t in side.traits if re.fullmatch(r"spread|skew|tails|stays \d+", t))
+        if any(abs(side.gap(trait)) > 3.5 for trait in marginal):
+            return None
+    hint = (
+        "Each entry of your result looks right on its own, but they do not fit together. "
+        "Which of them should come from the same draw, and which from a draw of their own?"
+    )
+    return Cause("wrong joint law", hint)

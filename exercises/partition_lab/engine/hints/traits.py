@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..calls import Array, Rows
-from ..sampled import flat
+from ..sampled import Ruler, flat
 
 FEW_VALUES = 12
 
@@ -30,19 +30,21 @@ def moments(draws: Array) -> tuple[Array, Array, Array]:
     return mean, np.sqrt(variance), (squares**2).mean(axis=0) / np.maximum(variance**2, 1e-300)
 
 
-def traits(draws: Array, args: Sequence[Any], rounding: float) -> dict[str, float]:
+def traits(draws: Array, args: Sequence[Any], ruler: Ruler) -> dict[str, float]:
     """Each trait is a mean over calls. Its standard error goes by its name and "error"."""
-    mean, sd, _ = moments(draws)
+    (mean, sd, _), rounding = moments(draws), ruler.rounding
     z = _standardised(draws, rounding)
     varying = max(np.count_nonzero(sd > rounding), 1)
     by_call = {
+        "spread": np.abs((flat(draws) - mean) / ruler.unit).mean(axis=1),
         "skew": flat(z * z * z).sum(axis=1) / varying,
         "tails": flat(np.square(z * z)).sum(axis=1) / varying,
         **_together(z, ""),
     }
+    moving = np.isfinite(ruler.unit).astype(float)
     stays = {at: np.abs(draws - a) <= rounding for at, a in starts(args, draws.shape[1:]).items()}
     for at, stay in stays.items():
-        by_call[f"stays {at}"] = flat(stay).mean(axis=1)
+        by_call[f"stays {at}"] = flat(stay) @ moving / max(moving.sum(), 1)
         by_call |= _together(_standardised(stay.astype(float), 0), f" stay {at}")
     found = {"values": float(len(np.unique(flat(draws)[:200, :50].round(5))))}
     for name, values in by_call.items():
