@@ -33,7 +33,7 @@ from partition_grader.lessons import catalog
 from partition_grader.worker import Launcher
 
 LESSON = "01_normalizing_scores"
-SIZES = (100, 1_000)
+SIZES = (1_000, 10_000)
 EDITS: tuple[dict[str, str], ...] = (
     {},
     {"q_three_b": "q_three_b = 0.88"},

@@ -22,6 +22,7 @@ from hypothesis.stateful import (
 )
 
 from partition_grader.course.config import Course
+from partition_grader.course.grades.marks import ManualMark, set_marks
 from partition_grader.course.submissions.doubts import doubts
 from partition_grader.course.submissions.revising import histories
 from partition_grader.errors import UserError
@@ -245,7 +246,7 @@ class Term(Uploads):
         self.scores = [row[header.index("score")] for row in rows]
         sheet = [["Student", "ID", "Section", TWO], *([n, k, "A", ""] for n, k in NUMBERS.items())]
         if self.lms == "moodle":
-            sheet = [["Identifier", "Full name", "Status", "Grade"]]
+            sheet = [["Identifier", "Full name", "Feedback comments", "Grade"]]
             sheet += [[f"Participant {k}", name, "", ""] for name, k in NUMBERS.items()]
         self.run("export", self.lms, TWO, write_rows(self.folder / "sheet.csv", sheet))
         assert [row[-1] for row in read_rows(self.folder / "sheet-filled.csv")[1:]] == self.scores
@@ -263,9 +264,12 @@ class Term(Uploads):
         self.grade()
         for name, one in self.students.items():
             one.mark = one.graded.essay, 1 if one.graded.essay else 0
-            helpers.mark_by_hand(self.course, self.id_of(name), WRITTEN, one.mark[1])
+            mark = ManualMark(self.id_of(name), WRITTEN, one.mark[1], f"Good, {name}.")
+            set_marks(self.course, TWO, [mark])
         self.every_export_is_right_or_held()
         assert all(self.scores)
+        comment = read_rows(self.folder / "sheet-filled.csv")[1][2]
+        assert self.lms == "canvas" or comment.endswith(f"{WRITTEN}: Good, Ann.")
 
 
 @pytest.fixture

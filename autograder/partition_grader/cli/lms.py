@@ -110,7 +110,6 @@ def feedback(
 ) -> None:
     """Zip the feedback pages, named for upload to Canvas or Moodle, in the course's exports/."""
     from partition_grader.cli.printing import lms as printing
-    from partition_grader.cli.printing.progress import progress
     from partition_grader.course.exports.feedback import bundle_feedback
 
     opened, (name,) = open_lessons(course, lesson)

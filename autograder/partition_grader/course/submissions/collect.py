@@ -68,13 +68,13 @@ def collect(
         stack.callback(shutil.rmtree, intake.staging, ignore_errors=True)
         arrivals = []
         for parcel in sorted(download.parcels, key=lambda parcel: ids[parcel.sender]):
-            arrivals.append(intake.unpack(ids[parcel.sender], parcel))
+            one = ledger.students.setdefault(ids[parcel.sender], History())
+            arrivals.append(intake.unpack(ids[parcel.sender], parcel, one))
             progress(len(arrivals), 3 * len(ids))
         _check_lesson(arrivals, lesson, path.name)
         step = Step(path.name, {})
         for done, arrival in enumerate(arrivals, 1):
-            one = ledger.students.setdefault(arrival.student, History())
-            if before := intake.take(arrival, one):
+            if before := intake.take(arrival, ledger.students[arrival.student]):
                 step.before[arrival.student] = before
             progress(len(ids) + done, 3 * len(ids))
         ledger.steps += [step] if step.before else []
@@ -105,7 +105,7 @@ class _Intake:
         released = course.notebook("release", lesson)
         self.blank = released.read_bytes() if released.is_file() else b""
 
-    def unpack(self, student: str, parcel: Parcel) -> _Arrival:
+    def unpack(self, student: str, parcel: Parcel, one: History) -> _Arrival:
         arrival = _Arrival(student, parcel)
         try:
             for number, files in enumerate([*parcel.superseded, parcel.files]):
@@ -117,7 +117,9 @@ class _Intake:
             arrival.refusal = str(error)
             return arrival
         arrival.notes = unpacked.notes
-        arrival.lesson = self.lessons.of(folder, [member.path.name for member in parcel.files])
+        is_known = one.latest and one.uploads[one.latest].digest == upload.digest
+        names = [member.path.name for member in parcel.files]
+        arrival.lesson = self.lesson if is_known else self.lessons.of(folder, names)
         upload.attachment, upload.late = parcel.upload, parcel.sender.late
         person = Person(student, _entry(parcel))
         if self.times and (time := self.times.of(person)):
