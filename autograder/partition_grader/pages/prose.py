@@ -10,9 +10,9 @@ from partition_grader.questions import Key
 
 
 def subject(task: Task, scheme: Scheme) -> str:
-    """As Markdown: a question's prompt, or the first paragraph of an exercise's docstring."""
+    """As Markdown: a question, with its first set of numbers, or how a docstring begins."""
     if isinstance(task.graded, Key):
-        return re.sub(r"<<\w+>>", "□", task.graded.prompt)  # each student has their own number
+        return next(iter(task.graded.form.variants), task.graded.prompt)
     for cell in scheme.cells:
         if grade_id(cell) == task.name:
             with suppress(SyntaxError):

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from textwrap import shorten
 
 from markupsafe import Markup
 
@@ -48,10 +49,11 @@ class Entry:
         if item.status == "unanswered":
             return markup.plain(item.note or item.hint or "No answer was given.")
         if item.kind == "question":
-            return _opening(item.why) or markup.plain(item.note or "The answer is wrong.")
+            said = f"You answered {shorten(item.reply, 24, placeholder='…')}. " * bool(item.reply)
+            return markup.plain(said) + (_opening(item.why) or markup.plain(item.note))
         failed = ", ".join(name for name, passed in item.aspects.items() if not passed)
-        example = " ".join(item.example.partition("Smallest case")[0].split())[:300]
-        return markup.plain(item.hint or example or item.note or f"Not passed: {failed}.")
+        why = item.hint or shorten(item.example.partition("Smallest case")[0], 300) or item.note
+        return markup.plain(f"Not passed: {failed}. {why}" if item.score or not why else why)
 
 
 class FeedbackPages:
@@ -115,7 +117,7 @@ class FeedbackPages:
             return self.subjects[task.cell]
         options = zip(key.form.letters, key.options, strict=True)
         listed = "\n".join(f"- **{letter}.** {option.text}" for letter, option in options)
-        return f"{item.asked or self.subjects[task.cell]}\n\n{listed}"
+        return f"{item.asked if key.form.variants else key.prompt}\n\n{listed}"
 
     def _written(self, standing: Standing, task: Task, item: Item) -> Markup:
         answer = Answer(item.reply, self.written[task.cell])
