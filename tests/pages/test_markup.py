@@ -11,7 +11,7 @@ import pytest
 from PIL import Image, PngImagePlugin
 
 from partition_grader.lessons import catalog
-from partition_grader.pages.markup import MAX_PICTURES, MAX_TEXT, as_typed, code, markdown
+from partition_grader.pages.markup import MAX_PICTURES, MAX_TEXT, as_typed, code, markdown, plain
 
 
 def encoded(kind="png", size=(4, 2), **options):
@@ -137,3 +137,7 @@ def test_code_is_highlighted_and_whole():
         ("k", "else"),
     ]
     assert re.sub("<[^>]*>", "", html) == "def f(x):\n    return x &lt; 1  # &lt;b&gt;"
+
+
+def test_a_hint_marks_only_its_code():
+    assert plain("Is `a<b`, or x**2 + y**2?") == "Is <code>a&lt;b</code>, or x**2 + y**2?"

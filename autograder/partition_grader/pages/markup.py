@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from partition_grader.pages.maths import MAX_FORMULA, formula
 from partition_grader.pages.pictures import picture
@@ -69,7 +69,7 @@ def inline(text: str) -> Markup:
 
 def plain(text: str) -> Markup:
     """Text in which only `backticks` mean anything, as in an exercise's hint."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(_cut(text))))
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html.escape(_cut(text))))
 
 
 def as_typed(text: str) -> str:
