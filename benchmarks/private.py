@@ -66,9 +66,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--hints", action="store_true")
     options = parser.parse_args()
-    print(
-        "| exercise | lines | right refused | wrong passed | derive | judge | slowest right form |"
-    )
+    print("| exercise | lines | right refused | wrong passed | derive | judge | slowest |")
     for name in options.names:
         for seed in range(1, options.seeds + 1):
             row = measure(name, seed)

@@ -48,6 +48,12 @@ SLIPS = [
     (EXACT, "size=3)", "size=3", "line 8: SyntaxError"),
     (EXACT, "    ### BEGIN SOLUTION\n", "", "needs ### BEGIN SOLUTION"),
     (EXACT, "    ### END SOLUTION\n", "", "needs ### BEGIN SOLUTION and then ### END"),
+    (
+        EXACT,
+        "def f(x, a):\n    ### BEGIN SOLUTION",
+        "### BEGIN SOLUTION\ndef f(x, a):",
+        "inside the f",
+    ),
     (EXACT, END, "", "takes one block"),
     (EXACT, "### BEGIN CASES", "", "takes one block"),
     (EXACT, END, f"{END}\n{BLOCK}", "takes one block"),

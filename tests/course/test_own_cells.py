@@ -10,6 +10,7 @@ import pytest
 from partition_grader.course.exports.handout import write_handout
 from partition_grader.course.grades import result_files
 from partition_grader.course.release import init, releasing
+from partition_grader.grading.scheme import Scheme
 from partition_grader.lessons import catalog
 from tests.course import file_specs
 from tests.course.helpers import (
@@ -153,7 +154,8 @@ NUDGES = "Use softmax."
     suite = key(course, "log_softmax_peak")
     assert [c.name for c in suite.credits if c.points > 0.5] == ["result[0]", "result[1]"]
     assert (suite.max_score, suite.nudges) == (4, ["Use softmax."])
-    assert [m.hint for m in suite.mistakes] == ["Where is the log?"]
+    practice = Scheme(course.scheme(ONE)).practice("log_softmax_peak")
+    assert [m.hint for m in practice.mistakes] == ["Where is the log?"]
     assert key(course, "q_say").points == 3
     count = len(blank(course)["cells"])
 
@@ -165,3 +167,10 @@ NUDGES = "Use softmax."
     assert "+ 0 * x.min()  ->  top = x.max(axis=1) + 0 * x.max()" in capsys.readouterr().out
     assert len(blank(course)["cells"]) == count and "How so?" in json.dumps(blank(course))
     assert "- 2: a\n- 4: b" in course.rubric(ONE).read_text()
+
+
+def test_a_wrong_function_that_passes_stops_the_release(course, capsys):
+    same = 'def wrong_same(x):\n    "Hm?"\n    return log_mean_exp(x)\n### END CASES'
+    write(course, "hw", [FIRST, EXACT.replace("### END CASES", same)])
+    assert not releasing.release(course, "hw") and "hw" not in course.lessons
+    assert 'The mistake "same" is not caught' in capsys.readouterr().out

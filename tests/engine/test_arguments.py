@@ -7,6 +7,8 @@ import pytest
 from scipy.special import expit
 
 import partition_reference as ref
+from partition_grader.cases.derived import from_solution
+from partition_grader.cases.drawing import draw_suite
 from partition_grader.cases.plain import NotPlain, plain
 from partition_lab.engine.arguments import live, spelled
 from partition_lab.engine.calls import Array, Call
@@ -64,3 +66,9 @@ def test_nan_in_an_argument_is_no_change(size):
 
     args = [np.full(size, np.nan), saved((np.zeros(2), 1))]
     assert Namespace({"f": f}).call(Call("f", args, "y", 0)).changed == [1]
+
+
+def test_an_argument_that_reaches_the_oracle_is_refused():
+    spec = from_solution(energy, "y", lambda rng: (partial(family(1)[0]),))
+    with pytest.raises(ValueError, match="An argument calls energy"):
+        draw_suite(spec, 0)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from partition_grader.cases.examples import examples
-from partition_grader.cases.plain import plain
+from partition_grader.cases.plain import function_names, plain
 from partition_grader.laws import Sampled, exactly
 from partition_grader.spec import Args, Exercise, Inputs
 from partition_lab.engine.calls import Call, Rng
@@ -29,7 +29,10 @@ def with_rng(exercise: Exercise, args: Args) -> list[Any]:
             f"A case of {exercise.name} must be the tuple ({', '.join(wanted)}"
             f"{',' * (len(wanted) == 1)}), but one is {got}{' things' * isinstance(got, int)}."
         )
-    rest = map(plain, args)
+    saved = plain(list(args))
+    if exercise.name in function_names(saved):
+        raise ValueError(f"An argument calls {exercise.name}, so its source would be released.")
+    rest = iter(saved)
     return [Rng() if name == "rng" else next(rest) for name in exercise.parameters]
 
 

@@ -61,6 +61,16 @@ def plain(value: Any, within: tuple[FunctionType, ...] = ()) -> Any:
     )
 
 
+def function_names(value: Any) -> Iterator[str]:
+    """Of all the functions whose source some plain data holds."""
+    if isinstance(value, Function):
+        yield value.name
+    if isinstance(value, Function | Partial | Tuple):
+        value = vars(value)
+    for item in value.values() if isinstance(value, dict) else value if type(value) is list else ():
+        yield from function_names(item)
+
+
 def _library_of(value: Any) -> str:
     for home in getattr(value, "__module__", None), "numpy", "scipy.special":
         found = getattr(sys.modules.get(home or ""), getattr(value, "__name__", ""), None)
@@ -100,6 +110,7 @@ def _definitions(text: str) -> list[ast.FunctionDef | ast.Lambda]:
 
 def _source(code: CodeType) -> tuple[str, str]:
     """A name, and a statement that binds it, bare of all that is evaluated at its definition."""
+    linecache.checkcache(code.co_filename)
     text = "".join(linecache.getlines(code.co_filename))
     spans = list(_spans(code))
 

@@ -15,7 +15,7 @@ from partition_lab.engine.calls import Answers, Array, Outcome
 from partition_lab.engine.cases import Case, Credit, Suite
 from partition_lab.engine.feedback import render
 from partition_lab.engine.judge import SIDE_ASPECTS, judge
-from partition_lab.engine.trials import Trial, attempt, same_result
+from partition_lab.engine.trials import Trial, attempt, same_result, smallest_failure
 
 Lazy = Callable[[Case, str], Array]
 """One part of the result of an answer that does no work."""
@@ -32,33 +32,30 @@ def problems(exercise: Exercise, suite: Suite, solution: Answers, stub: Answers)
     yield from missed_mistakes(exercise, suite)
 
 
-def answer_problems(suite: Suite, solution: Answers, stub: Answers) -> Iterator[str]:
+def too_many_comparisons(suite: Suite) -> Iterator[str]:
     if comparisons(suite.cases) > MAX_COMPARISONS:
         yield (
             f"It makes over {MAX_COMPARISONS:,} random comparisons, which breaks the fair bound. "
             "Use fewer cases, or smaller ones."
         )
+
+
+def answer_problems(suite: Suite, solution: Answers, stub: Answers) -> Iterator[str]:
+    yield from too_many_comparisons(suite)
     if (verdict := judge(suite, solution)).status != "passed":
         yield f"The solution does not pass.\n{render(verdict, 'self-test')}"
     if (status := judge(suite, stub).status) != "unanswered":
-        yield (
-            f"The stub counts as {status}, not as unanswered. Put ### BEGIN SOLUTION and "
-            "### END SOLUTION inside the function, around the work."
-        )
+        yield f"The stub counts as {status}, not as unanswered."
 
 
-def uncaught(suite: Suite) -> Iterator[str]:
-    """The known mistakes that pass, by the traces that the suite holds."""
-    for mistake in suite.mistakes:
-        troubles = [trace.trouble for trace in mistake.traces]
-        if all(troubles) and troubles[0].startswith("NameError"):
-            yield f'The mistake "{mistake.name}" does not run. {troubles[0]}'
-        elif not any(troubles) and not any(
-            check.misses(reading).any()
-            for case, trace in zip(suite.cases, mistake.traces, strict=True)
-            for check, reading in zip(case.checks, trace.readings, strict=True)
-        ):
+def uncaught(exercise: Exercise, suite: Suite) -> Iterator[str]:
+    """The known mistakes that pass. Each is called only until it fails."""
+    for mistake in exercise.mistakes:
+        trial = smallest_failure(suite, as_answer(exercise, mistake.function))
+        if trial is None:
             yield f'The mistake "{mistake.name}" is not caught. Draw cases on which it matters.'
+        elif trial.trace.trouble.startswith("NameError"):
+            yield f'The mistake "{mistake.name}" does not run. {trial.trace.trouble}'
 
 
 def missed_mistakes(exercise: Exercise, suite: Suite) -> Iterator[str]:

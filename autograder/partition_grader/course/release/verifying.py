@@ -3,6 +3,7 @@
 import textwrap
 import time
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -17,49 +18,62 @@ from partition_grader.lessons.assembling import student_notebook
 from partition_grader.notebooks.reading import code_cells
 from partition_grader.spec import Exercise
 from partition_grader.worker import Launcher
-from partition_lab.engine.calls import Answers
 from partition_lab.engine.cases import Suite
 from partition_lab.engine.namespace import Namespace
+
+Findings = tuple[str, list[str], list[str]]
+"""An exercise, what stops its release, and what its author should know."""
 
 MUTANT_SECONDS = 5.0
 """CPU time after which no further changed line is tried."""
 
 
 def verify(course: Course, notebook: NotebookNode, folder: Path, items: dict[str, Own]) -> bool:
-    exercises = [item for item in items.values() if isinstance(item.spec, Exercise)]
-    if not exercises:
-        return True
     sound = True
+    for name, problems, notes in chain(
+        _of_cells(folder, items), _of_files(course, notebook, folder, items)
+    ):
+        print(f"✗ {name}" if problems else f"✓ {name}: the solution passes and the stub fails")
+        for line in problems + notes:
+            print(textwrap.indent(line, "    "))
+        sound &= not problems
+    return sound
+
+
+def _of_cells(folder: Path, items: dict[str, Own]) -> Iterator[Findings]:
+    """The solution is judged on the practice cases. The release then grades it on the others."""
+    for item in items.values():
+        spec, graded, solution = item.spec, item.graded, item.solution
+        if solution and isinstance(spec, Exercise) and isinstance(graded, Suite) and item.practice:
+            with beside(folder), blamed(solution.label):
+                answers = Namespace(solution.names()), Namespace(solution.stub())
+                found = [*self_test.too_many_comparisons(graded)] or [
+                    *self_test.answer_problems(item.practice, *answers),
+                    *self_test.uncaught(spec, graded),
+                ]
+                notes = [] if found else [*sharpness(solution, graded)]
+            yield item.name, found, notes
+
+
+def _of_files(
+    course: Course, notebook: NotebookNode, folder: Path, items: dict[str, Own]
+) -> Iterator[Findings]:
+    specs = [x.spec for x in items.values() if isinstance(x.spec, Exercise) and not x.solution]
+    if not specs:
+        return
     with (
         Launcher(confined=False) as one,  # this is the instructor's own code
         Launcher(confined=False) as other,
         one.open(code_cells(notebook), folder) as solution,
         other.open(code_cells(student_notebook(notebook)), folder) as stub,
     ):
-        for item in exercises:
-            if item.solution:
-                with beside(folder), blamed(item.solution.label):
-                    found = _problems(item, solution, stub)
-                    assert isinstance(item.graded, Suite)
-                    notes = [] if found else [*sharpness(item.solution, item.graded)]
-            else:
-                with as_users_error(course.specs / f"{item.name}.py"):
-                    found, notes = _problems(item, solution, stub), []
-            passed = f"✓ {item.name}: the solution passes and the stub fails"
-            print(f"✗ {item.name}" if found else passed)
-            for line in found + notes:
-                print(textwrap.indent(line, "    "))
-            sound &= not found
-    return sound
-
-
-def _problems(item: Own, solution: Answers, stub: Answers) -> list[str]:
-    spec, graded, practice = item.spec, item.graded, item.practice
-    assert isinstance(spec, Exercise) and isinstance(graded, Suite) and practice
-    if item.solution:  # which is the oracle too, and made both suites in the same way
-        return [*self_test.answer_problems(graded, solution, stub), *self_test.uncaught(graded)]
-    found = ([*self_test.problems(spec, suite, solution, stub)] for suite in (graded, practice))
-    return next(filter(None, found), [])
+        for spec in specs:
+            item = items[spec.name]
+            suites = [s for s in (item.graded, item.practice) if isinstance(s, Suite)]
+            with as_users_error(course.specs / f"{spec.name}.py"):
+                each = ([*self_test.problems(spec, suite, solution, stub)] for suite in suites)
+                found = next(filter(None, each), [])
+            yield spec.name, found, []
 
 
 def sharpness(solution: Solution, suite: Suite) -> Iterator[str]:

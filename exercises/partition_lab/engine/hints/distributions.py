@@ -79,7 +79,7 @@ def named_mistake(e: Evidence) -> Cause | None:
 def _misfit(trials: Sequence[Trial], traces: Sequence[Trace]) -> float:
     worst = 0.0
     for trial, theirs in zip(trials, traces, strict=False):
-        if theirs.trouble:
+        if theirs.trouble or trial.trace.trouble:
             return np.inf
         readings = zip(trial.trace.readings, theirs.readings, strict=True)
         for check, pair in zip(trial.case.checks, readings, strict=True):
@@ -365,6 +365,6 @@ def _joint(sides: Sides) -> Cause | None:
             return None
     hint = (
         "Each entry of your result looks right on its own, but they do not fit together. "
-        "Which of them should come from the same draw, and which from a draw of their own?"
+        "Which should come from the same draw, and which from a draw of their own?"
     )
     return Cause("wrong joint law", hint)

@@ -8,14 +8,15 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+from nbformat.v4 import new_code_cell
 
 from partition_grader.cases import calibrating
 from partition_grader.cases.derived import NUDGES, from_solution
-from partition_grader.cases.drawing import as_answer, freeze, with_rng
+from partition_grader.cases.drawing import as_answer, draw_suite, freeze, with_rng
 from partition_grader.cases.self_test import without_free_points
 from partition_grader.course.release.own.running import Names, Slip, explained, run, settings
 from partition_grader.laws import Sampled
-from partition_grader.lessons.cells import CASES
+from partition_grader.lessons.cells import CASES, released_source
 from partition_grader.lessons.helper import PRACTICE_SEED
 from partition_grader.spec import Args, Exercise, HardCase, Mistake
 from partition_lab.engine.calls import CPU_SECONDS, Call, Outcome, Returns, part_names
@@ -66,6 +67,16 @@ class Solution:
         run(self.code if code is None else code, names, self.label)
         return names
 
+    def stub(self) -> Names:
+        """What stands after the cell as students get it."""
+        try:
+            return self.names(released_source(new_code_cell(self.source)))
+        except (NotImplementedError, SyntaxError):
+            raise Slip(
+                "Students' copy of it would not run. Put ### BEGIN SOLUTION and ### END SOLUTION "
+                "inside the function, indented like its body."
+            ) from None
+
 
 def derive(solution: Solution, earlier_calls: int = 0) -> Exercise:
     """`earlier_calls` is kept if it still fits, so that other edits redraw the same cases."""
@@ -73,6 +84,7 @@ def derive(solution: Solution, earlier_calls: int = 0) -> Exercise:
     oracle, block = names.get(name), dict(names)
     if not inspect.isfunction(oracle):
         raise Slip(f"It has no `def {name}(...)`. The marker and the function need the same name.")
+    solution.stub()
     run(solution.block, block, f"the cases in {solution.label}")
     if block[name] is not oracle:
         raise Slip(f"The block defines `{name}` again. Call a wrong function `wrong_SOMETHING`.")
@@ -104,8 +116,10 @@ def derive(solution: Solution, earlier_calls: int = 0) -> Exercise:
 
 
 def suites(spec: Exercise, seed: int, siblings: Sequence[str]) -> list[Suite]:
-    """The graded suite and the practice suite."""
-    return without_free_points([freeze(spec, s, siblings) for s in (seed, PRACTICE_SEED)])
+    """The graded suite, and the practice suite, which gives the hints."""
+    return without_free_points(
+        [draw_suite(spec, seed, siblings), freeze(spec, PRACTICE_SEED, siblings)]
+    )
 
 
 def _with_parameters(oracle: Any, name: str) -> Callable[..., Any]:
