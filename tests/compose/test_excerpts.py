@@ -60,7 +60,8 @@ def test_each_item_alone_has_all_that_it_needs(lesson, source):
         for block in part.blocks:
             if block.kind in ("demo", "exercise"):
                 assert not undefined_names(block.cells[0].source, names), name
-        assert ("student_id" in cells) == any(x.startswith("ask_") for x in cells)
+        asks_for_id = sum("type your student id" in cell.source for cell in notebook.cells)
+        assert asks_for_id == ("student_id" in cells) == any(x.startswith("ask_") for x in cells)
 
 
 @LESSONS

@@ -74,11 +74,10 @@ def outline(notebook: NotebookNode, name: str) -> Outline:
     found = Outline(name, "", "", [])
     names = {task_name(cell) for cell in notebook.cells if points(cell) is not None}
     section = 0
-    for cell in (piece for whole in notebook.cells for piece in _at_headings(whole)):
+    cells = [c for c in notebook.cells if c.id not in _ID_CELLS and grade_id(c) not in _ID_CELLS]
+    for cell in (piece for whole in cells for piece in _at_headings(whole)):
         if cell.id == "setup":
             found.first_cell = cell.source
-        elif cell.id in _ID_CELLS or grade_id(cell) in _ID_CELLS:
-            continue
         elif item := _item_of(cell, names):
             if item not in found.items:
                 found.blocks.append(Block("question", section, name=item))
