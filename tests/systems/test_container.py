@@ -27,10 +27,12 @@ from tests.course.helpers import (
     scores,
     solved,
 )
+from tests.running import partition_lab
 from tests.worker.helpers import GOOD, assert_doubles
 
 pytestmark = pytest.mark.slow
 
+CALLS_IT = "def softmax(x):\n    return np.exp(x - np.asarray(log_partition(x))[..., None])"
 LOOK_AROUND = """
 import os, psutil
 def everything():
@@ -124,6 +126,14 @@ def test_every_kind_of_submission_gets_the_native_result(course):
             replace(item, feedback="", hint="", cause="") for item in results["reads_source"].items
         ]
     assert contained == native
+
+
+def test_explain_and_follow_through_take_the_same_route(course):
+    wrong = "def log_partition(x):\n    import os\n    raise OSError(f'user {os.getuid()}')"
+    hand_in(course, "ann", solved(course, "ann", log_partition=wrong, softmax=CALLS_IT))
+    grade(course)
+    assert scores(course)["ann"]["test_softmax"] == full_marks(course)["test_softmax"]
+    assert "user 65534" in partition_lab("explain", ONE, "ann", cwd=course.root).stdout
 
 
 def test_nbgrader_autograde_with_an_added_package(course):

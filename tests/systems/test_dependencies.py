@@ -84,7 +84,7 @@ def test_a_course_from_its_start_to_its_grades(lowest, tmp_path):
     hand_in(course, "bob", solved(course, "bob", TWO), TWO)
     lab("grade")
     assert scores(course)["ann"] == full_marks(course) != scores(course)["bob"]
-    assert "bob" in lab("export", "csv", "01")
+    assert "2 final" in lab("export", "csv", "01")
     lab("export", "feedback", "01", "-o", "feedback.zip")
     assert len(zipfile.ZipFile(tmp_path / "feedback.zip").namelist()) == 2
     lab("report", "02", "-o", "report.html")

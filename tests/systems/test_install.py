@@ -3,12 +3,13 @@
 import json
 import re
 import shutil
-import subprocess
+import socket
 import sys
 import sysconfig
-import threading
+import time
 import venv
 from pathlib import Path
+from urllib.error import URLError
 from urllib.request import urlopen
 
 import psutil
@@ -51,26 +52,37 @@ def test_a_wheel_has_all_that_the_commands_need(tmp_path):
     assert run(python, "-c", IN_THE_IMAGE, cwd=tmp_path).split() == sorted(context("base", []))
 
 
+def fetch(address, server):
+    deadline = time.monotonic() + 180
+    while True:
+        try:
+            with urlopen(address) as answer:
+                return json.load(answer)
+        except URLError:
+            assert server.poll() is None and time.monotonic() < deadline
+            time.sleep(0.5)
+
+
 def test_the_readmes_start_command_opens_jupyterlab_in_a_clone(tmp_path):
     need((CHECKOUT / ".git").exists(), "a git checkout")
     run("git", "clone", CHECKOUT, clone := tmp_path / "a clone")
     readme = (CHECKOUT / "README.md").read_text(encoding="utf-8")
     program, *arguments = re.search(r"^uvx .*start", readme, re.MULTILINE)[0].split()
     command = [shutil.which(program, path=sysconfig.get_path("scripts")), *arguments]
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
     (tmp_path / "jupyter_lab_config.py").write_text("c.LabApp.open_browser = False")
     env = ENV | {"JUPYTER_CONFIG_DIR": str(tmp_path), "UV_PYTHON": sys.executable}
+    env |= {"JUPYTER_PORT": str(port), "JUPYTER_TOKEN": "test"}
     run(*command, "--no-launch", cwd=clone, env=env)
 
-    with psutil.Popen(command, cwd=clone, env=env, stderr=subprocess.PIPE, text=True) as server:
+    with psutil.Popen(command, cwd=clone, env=env) as server:
         try:
-            found = (re.search(r"(http://127\.0\.0\.1:\d+)\S*(\?\S+)", x) for x in server.stderr)
-            address, token = next(filter(None, found)).groups()
-            threading.Thread(target=server.stderr.read, daemon=True).start()
-            with urlopen(f"{address}/api/contents{token}") as listing:
-                names = {file["name"] for file in json.load(listing)["content"]}
+            listing = fetch(f"http://127.0.0.1:{port}/api/contents?token=test", server)
         finally:
             for process in *server.children(recursive=True), server:
                 process.kill()
+    names = {file["name"] for file in listing["content"]}
     assert names >= {f"{lesson.name}.ipynb" for lesson in lessons()}
 
     # After `git pull`, it runs the new version and not the one in uv's cache.
