@@ -41,7 +41,7 @@ def everything():
         yield from (os.path.join(folder, name) for name in folders + files)
 paths = [p for p in everything() if os.path.isdir(p) or os.path.isfile(p)]
 writable = [p for p in paths if os.access(p, os.W_OK) and not os.path.islink(p)]
-words = ".cases", "partition_grader/", "partition_reference", "gradebook", "/mine"
+words = ".cases", "partition_grader/", "partition_reference", "gradebook", "/mine.py"
 secrets = [p for p in paths if any(word in p for word in words)]
 helper = [p for p in paths if p.endswith("partition_lab/notebook.py")]
 others = [p.pid for p in psutil.process_iter() if p.uids().real and p.pid != os.getpid()]
@@ -50,7 +50,7 @@ home = os.listdir()
 LITTER = """
 import subprocess
 for folder in ".", "..", "/scratch", "/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock":
-    subprocess.call(["touch", folder + "/mine"])
+    subprocess.call(["touch", folder + "/mine.py"])
 left = subprocess.Popen(["setsid", "sleep", "60"]).pid
 """
 
