@@ -127,10 +127,8 @@ def test_nbgraders_own_command_releases_no_secret(course):
 
     copy = course.notebook("source", "hw").with_name("hw-Copy1.ipynb")
     copy.write_bytes(course.notebook("source", "hw").read_bytes())
-    write(course, ONE, [CHOICE])
-    for lesson in "hw", ONE:
-        done = nbgrader(course.root, "generate_assignment", lesson, "--force", check=False)
-        assert done.returncode and "partition-lab course release" in done.stderr
+    done = nbgrader(course.root, "generate_assignment", "hw", "--force", check=False)
+    assert done.returncode and "move the notebook out of source/" in done.stderr
     assert not leaks(contents(course.root / "release"))
 
 

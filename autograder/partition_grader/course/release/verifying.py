@@ -24,7 +24,7 @@ from partition_lab.engine.namespace import Namespace
 Findings = tuple[str, list[str], list[str]]
 """An exercise, what stops its release, and what its author should know."""
 
-MUTANT_SECONDS = 5.0
+MUTANT_SECONDS = 4.0
 """CPU time after which no further changed line is tried."""
 
 

@@ -145,7 +145,7 @@ def _together(sides: Sides, name: str, parameters: Sequence[str]) -> Cause | Non
                 yours, right = side.traits[axis], side.right.traits[axis]
                 hint = (
                     f"the {things} of {name} move together: their correlation is {yours:.2f}, and "
-                    f"should be {round(right, 1) + 0.0:g}. Does each get a random number of its own?"
+                    f"should be {round(right, 1) + 0.0:g}. Does each get its own random number?"
                 )
                 return Cause(f"{things} move together", hint)
         for at in starts(side.trial.case.args, side.right.ruler.shape):
