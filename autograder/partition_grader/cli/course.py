@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from partition_grader.cli.printing.progress import progress
 from partition_grader.errors import UserError
 
 if TYPE_CHECKING:
@@ -149,7 +150,9 @@ def _release(folder: Path, lesson: str, **options: Any) -> None:
     from partition_grader.course.config import Course
     from partition_grader.course.release import releasing
 
-    if not releasing.release(Course.open(folder), lesson, **options):
+    with progress("Releasing"):
+        released = releasing.release(Course.open(folder), lesson, **options)
+    if not released:
         raise typer.Exit(1)
 
 
@@ -173,8 +176,7 @@ def grade(
     from partition_grader.course.grades import run as grading
 
     opened, lessons = open_lessons(course, lesson)
-    with printing.progress() as progress:
-        summaries = grading.grade(opened, lessons, jobs, force, unconfined, progress)
+    summaries = grading.grade(opened, lessons, jobs, force, unconfined, progress("Grading"))
     printing.show(opened, summaries)
 
 

@@ -1,6 +1,7 @@
 """What `partition-lab grade` does."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -19,6 +20,8 @@ from partition_grader.grading.scheme import Scheme
 from partition_grader.grading.solutions import ensure_solutions
 from partition_grader.worker import Route
 
+_QUIETLY = nullcontext(lambda done, total: None)
+
 
 @dataclass
 class Tally:
@@ -36,12 +39,12 @@ def grade(
     jobs: int | None = None,
     force: bool = False,
     unconfined: bool = False,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    showing: AbstractContextManager[Callable[[int, int], None]] = _QUIETLY,
 ) -> list[Tally]:
-    route = choose_route(course, unconfined)
+    route = choose_route(course, unconfined)  # before any bar: it may build an image, and say so
     roster = read_roster(course.roster)
     summaries = {lesson: Tally(lesson) for lesson in lessons}
-    with only_writer(course.private), Pool(jobs or cores(), route) as pool:
+    with only_writer(course.private), Pool(jobs or cores(), route) as pool, showing as progress:
         students = {lesson: _students(course, summaries[lesson]) for lesson in lessons}
         in_use = (x for x in lessons if students[x] or history.read(course, x))
         schemes = {lesson: ready_scheme(course, lesson) for lesson in in_use}

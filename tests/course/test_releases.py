@@ -1,0 +1,248 @@
+"""A release proves itself, keeps what was handed out, and changes nothing if it fails."""
+
+import shutil
+
+import nbformat
+import pytest
+from nbgrader.utils import notebook_hash
+
+from partition_grader.course.config import Course
+from partition_grader.course.grades import run as grading
+from partition_grader.course.grades.final import standings
+from partition_grader.course.release import init, releasing
+from partition_grader.errors import UserError
+from partition_grader.grading.scheme import Scheme
+from partition_grader.lessons import catalog
+from partition_lab.engine import store
+from tests.course.helpers import ONE, blank, cell, contents, gradebook, key, mark_by_hand
+from tests.course.homework import HW, buttons, rewrite, run, submit
+from tests.running import edit
+
+
+def by_button(course, lesson):
+    done = buttons(course).generate_assignment(lesson)
+    print(done.get("log"))
+    return done["success"]
+
+
+def points_of(course, name):
+    run(course, "grade")
+    marks = {s: {m.name: m.score for m in x.marks} for s, x in standings(course, HW).items()}
+    return {student: own[name] for student, own in marks.items()}
+
+
+@pytest.mark.parametrize("release", [releasing.release, by_button])
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("import numpy as np", "import math", "NameError: name 'np'"),
+        ("q_three_z = 2", "q_three_z = 3", f"course accept {ONE} q_three_z"),
+        ("q_three_z = ...", "q_three_z = 20", "q_three_z: an untouched notebook earns 1"),
+    ],
+)
+def test_a_release_that_grades_itself_wrongly_changes_nothing(
+    course, one_launcher, capsys, release, old, new, said
+):
+    rewrite(course, old, new, ONE)
+    before = contents(course.root)
+    assert not release(course, ONE)
+    assert said in capsys.readouterr().out
+    assert contents(course.root) == before
+
+
+def test_generate_keeps_the_release_when_marks_no_longer_fit(hw, capsys):
+    submit(hw, "ann")
+    run(hw, "grade")
+    mark_by_hand(hw, "ann", "q_why", 2, HW)
+    source = releasing.read_source(hw.notebook("source", HW))
+    cell(source, "q_why").metadata.nbgrader.points = 1
+    hw.notebook("source", HW).write_text(nbformat.writes(source))
+    before = contents(hw.root)
+    assert not by_button(hw, HW)
+    assert "1 manual mark(s) that no longer fit" in capsys.readouterr().out
+    assert contents(hw.root) == before
+
+
+@pytest.mark.parametrize("failing", [1, 3, 6])
+def test_a_failure_as_files_move_changes_nothing(hw, monkeypatch, failing):
+    before, move, count = contents(hw.root), shutil.move, iter(range(99))
+
+    def unreliable(source, target):
+        if next(count) == failing:
+            raise OSError("No space left on device")
+        move(source, target)
+
+    monkeypatch.setattr(shutil, "move", unreliable)
+    with pytest.raises(OSError, match="No space"):
+        releasing.release(hw, HW, worth={"q_why": 5})
+    assert contents(hw.root) == before
+
+
+def test_numbers_and_letters_that_were_handed_out_stay(hw):
+    old = key(hw, "q_ratio", HW)
+    rewrite(hw, "range(2, 9)", "range(3, 8)")
+    rewrite(hw, "a / (a + b)", "b / (a + b)")
+    assert "q_ratio keeps the numbers" in run(hw, "course", "release", HW)
+    new = key(hw, "q_ratio", HW)
+    assert new.form == old.form
+    assert [v[0] for v in new.values] == pytest.approx([1 - v[0] for v in old.values])
+
+    for before, after, message in [
+        ('["p", "the scores"', '["the scores", "p"', "Option A of q_pick has moved"),
+        ('q_pick = "A"', 'q_pick = "C"', "answer of q_pick was edited"),
+    ]:
+        rewrite(hw, before, after)
+        with pytest.raises(UserError, match=message):
+            releasing.release(hw, HW)
+        rewrite(hw, after, before)
+    run(hw, "course", "release", HW, "--new-numbers")
+    assert {numbers["a"] for numbers in key(hw, "q_ratio", HW).numbers} == set(range(3, 8))
+    submit(hw, "ann")
+    with pytest.raises(UserError, match="must stay"):
+        releasing.release(hw, HW, new_numbers=True)
+
+
+def test_another_answer_is_accepted_and_a_key_is_mended(hw):
+    def accept(*args):
+        run(hw, "course", "accept", HW, *args)
+
+    ratio = key(hw, "q_ratio", HW)
+    numbers = ratio.numbers[ratio.form.variant_for("bob")]
+    submit(hw, "ann")
+    submit(hw, "bob", q_pick='q_pick = "C"', q_ratio="q_ratio = -{a} / {b}".format(**numbers))
+    accept("q_pick", "c")
+    accept("q_ratio", "-a / b", "--only", "--why", "The odds were meant.")
+    rewrite(hw, "Which sums to one?", "Which of these sums to one?")
+    rewrite(hw, "How likely is", "How probable is")
+    assert by_button(hw, HW)
+    assert points_of(hw, "q_pick") == {"ann": 1, "bob": 1}
+    assert points_of(hw, "q_ratio") == {"ann": 0, "bob": 1}
+    assert key(hw, "q_ratio", HW).numbers == ratio.numbers
+    accept("q_ratio", "--reset")
+    assert points_of(hw, "q_ratio") == {"ann": 1, "bob": 0}
+    for args, message in [
+        (("q_ratio", "0.5"), "same for everyone. Give a formula"),
+        (("q_ratio", "a / c"), "'c' is not defined"),
+        (("q_pick", "D"), "letters A to C"),
+        (("q_why", "A"), "marked by hand"),
+        (("mean_square", "A"), "not a question"),
+    ]:
+        with pytest.raises(UserError, match=message):
+            accept(*args)
+
+
+def test_a_public_key_stays_mended(course, one_launcher):
+    run(course, "course", "accept", ONE, "q_three_z", "21", "--only")
+    assert by_button(course, ONE)
+    shutil.rmtree(course.folder("source", ONE))
+    init.init(course.root, [catalog.find_lesson(ONE)])
+    assert key(course, "q_three_z").values[0][0] == 21
+
+
+def test_points_for_many_items_and_a_total(hw):
+    def worth():
+        return [task.points for task in Scheme(hw.scheme(HW)).tasks]
+
+    run(hw, "course", "points", HW, "q_ratio", 3, "q_pick=0")
+    assert worth() == [4, 3, 0, 2]
+    run(hw, "course", "points", HW, "q_why", 20, "--total", 100)
+    assert worth() == [45.71, 34.29, 0, 20]
+    assert cell(blank(hw, HW), "test_mean_square")["source"].endswith("  # 45.71 points")
+    practice = hw.folder("release", HW) / "partition_lab" / "practice" / "mean_square.cases"
+    assert store.load(practice)["item"].max_score == pytest.approx(45.71)
+    for args in ["q_why"], ["q_why", "nan"], ["q_why", 9, "--total", 5], ["q_wy", 1], []:
+        with pytest.raises(UserError):
+            run(hw, "course", "points", HW, *args)
+
+
+def test_hints_that_init_left_for_later_are_there_for_grading(tmp_path, monkeypatch, course):
+    monkeypatch.setattr(init, "_FEW", 0)
+    big = init.init(tmp_path / "big", [catalog.find_lesson(ONE)])
+    assert not key(big, "softmax").mistakes
+    grading.ready_scheme(big, ONE)
+    names = [[mistake.name for mistake in key(x, "softmax").mistakes] for x in (big, course)]
+    assert names[0] == names[1] != []
+
+
+def test_a_lost_hidden_folder_is_not_replaced_unasked(course, one_launcher):
+    shutil.rmtree(course.private)
+    before, lessons = contents(course.root), [catalog.find_lesson(ONE)]
+    with pytest.raises(UserError, match="is gone.*scores may change.*--start-afresh"):
+        init.init(course.root, lessons)
+    assert contents(course.root) == before
+    assert init.init(course.root, lessons, agrees=lambda warning: True).lessons == [ONE]
+
+
+def test_settings_in_json_count(hw):
+    (hw.root / "gradebook.db").rename(hw.root / "marks.db")
+    settings = '{"CourseDirectory": {"db_url": "sqlite:///marks.db"}}'
+    (hw.root / "nbgrader_config.json").write_text(settings)
+    submit(hw, "ann")
+    run(hw, "grade")
+    assert not (hw.root / "gradebook.db").exists()
+    with gradebook(Course.open(hw.root)) as book:
+        assert book.find_submission(HW, "ann").score == 6
+
+
+def test_init_goes_to_the_folder_that_was_named(hw, tmp_path, monkeypatch):
+    (home := tmp_path / "jupyter").mkdir()
+    settings = {"root": str(hw.root), "db_url": hw.db_url, "course_id": "ml101"}
+    (home / "nbgrader_config.py").write_text(f"c.CourseDirectory.update({settings})")
+    monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(home))
+    before = contents(hw.root)
+    other = init.init(tmp_path / "other", [catalog.find_lesson(ONE)])
+    assert (other.root.name, other.course_id, other.lessons) == ("other", "other", [ONE])
+    assert other.setting("root", "") == str(other.root) and contents(hw.root) == before
+    monkeypatch.chdir(home)
+    assert Course.open(".").root == hw.root
+
+
+@pytest.mark.parametrize("course_id", ["ml101", "ml102"])
+def test_two_courses_cannot_share_a_lesson_in_one_database(hw, tmp_path, course_id):
+    (folder := tmp_path / "second").mkdir()
+    settings = {"db_url": hw.db_url, "course_id": course_id}
+    (folder / "nbgrader_config.py").write_text(f"c.CourseDirectory.update({settings})")
+    second, before = init.init(folder, []), contents(hw.root)
+    shutil.copytree(hw.folder("source", HW), second.folder("source", HW))
+    with pytest.raises(UserError, match="database of its own"):
+        releasing.release(second, HW, worth={"q_why": 9})
+    assert contents(hw.root) == before
+
+
+def test_a_path_with_a_question_mark_is_refused(tmp_path):
+    with pytest.raises(UserError, match=r"Take out the \?"):
+        init.init(tmp_path / "why?" / "ml101", [])
+    assert not any(tmp_path.iterdir())
+
+
+def test_brackets_in_a_path_or_a_name_and_a_script(hw, tmp_path):
+    (tmp_path / "ML [2027]").mkdir()
+    course = Course.open(hw.root.rename(tmp_path / "ML [2027]" / "ml101"))
+    edit(course.notebook("source", HW), prompt_student_id="New words.")
+    assert by_button(course, HW) and "New words." in course.notebook("release", HW).read_text()
+    submit(course, "kim[2]")
+    script = submit(course, "lee")
+    script.with_suffix(".py").write_text("def mean_square(x):\n    return (x * x).mean()")
+    script.unlink()
+    for student in "kim[2]", "lee":
+        assert buttons(course).autograde(HW, student)["success"]
+        assert buttons(course).generate_feedback(HW, student)["success"]
+        assert course.notebook("feedback", HW, student).with_suffix(".html").exists()
+        assert standings(course, HW)[student].marks[0].score == 4
+
+
+def test_feedback_through_the_exchange(hw, tmp_path):
+    submit(hw, "collected")
+    run(hw, "grade")
+    buttons(hw).generate_feedback(HW)
+    refused = buttons(hw).release_feedback(HW)
+    assert not refused["success"] and "export feedback hw" in refused["log"]
+
+    renamed = submit(hw, "ann", "2030-01-01 12:00:00 UTC", "mine.ipynb")
+    renamed.with_name("submission_secret.txt").write_text("abc123")
+    run(hw, "grade")
+    buttons(hw).generate_feedback(HW)
+    done = buttons(hw).release_feedback(HW)
+    assert done["success"] and "The work of collected did not come" in done["log"]
+    asked_for = notebook_hash(secret="abc123", notebook_id="mine")  # as fetch_feedback does
+    assert (hw.root / "exchange" / "ml101" / "feedback" / f"{asked_for}.html").exists()
