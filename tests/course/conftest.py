@@ -20,7 +20,7 @@ def course(new_course):
     return new_course()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def _launcher(tmp_path_factory):
     with Launcher(not confinement_problem(), [tmp_path_factory.getbasetemp()]) as launcher:
         yield launcher

@@ -7,7 +7,6 @@ import pytest
 from nbgrader.utils import notebook_hash
 
 from partition_grader.course.config import Course
-from partition_grader.course.grades import run as grading
 from partition_grader.course.grades.final import standings
 from partition_grader.course.release import init, releasing
 from partition_grader.errors import UserError
@@ -155,13 +154,12 @@ def test_points_for_many_items_and_a_total(hw):
             run(hw, "course", "points", HW, *args)
 
 
-def test_hints_that_init_left_for_later_are_there_for_grading(tmp_path, monkeypatch, course):
-    monkeypatch.setattr(init, "_FEW", 0)
-    big = init.init(tmp_path / "big", [catalog.find_lesson(ONE)])
-    assert not key(big, "softmax").mistakes
-    grading.ready_scheme(big, ONE)
-    names = [[mistake.name for mistake in key(x, "softmax").mistakes] for x in (big, course)]
-    assert names[0] == names[1] != []
+@pytest.mark.slow
+def test_init_of_every_lesson_proves_each(tmp_path):
+    said = []
+    course = init.init(tmp_path, catalog.lessons(), said.append)
+    assert said == [f"added  {lesson.name}" for lesson in catalog.lessons()]
+    assert len(course.lessons) == len(said) and not course.drafts.exists()
 
 
 def test_a_lost_hidden_folder_is_not_replaced_unasked(course, one_launcher):

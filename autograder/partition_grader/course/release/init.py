@@ -1,5 +1,6 @@
 """What `partition-lab course init` does. It adds what is missing, and changes nothing else."""
 
+import copy
 import multiprocessing
 import re
 import sys
@@ -132,7 +133,8 @@ def _drafts(course: Course, folder: Path, lessons: list[Lesson]) -> Iterator[Dra
         return
     # A fork shares what has been imported, which is a fifth of the work.
     start = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    import_module("partition_grader.course.nbgrader.generate")
+    for module in "course.nbgrader.generate", "cases.drawing":
+        import_module(f"partition_grader.{module}")
     pool = ProcessPoolExecutor(min(cores(), len(lessons)), start)
     try:
         yield from pool.map(_draft_elsewhere, repeat(folder), lessons)
@@ -160,6 +162,8 @@ def _draft(course: Course, lesson: Lesson, launcher: Launcher) -> Draft:
         notebook = releasing.read_source(source)
     else:
         notebook = source_notebook(lesson, _fresh_keys(course, lesson, draft.scheme))
+        course = copy.deepcopy(course)
+        course.config.CheckCellMetadata.enabled = False  # slow, and these cells are ours
     if flaws := draft.complete(course, notebook, launcher):
         raise UserError("\n".join([f"{lesson.name} was not added.", *flaws]))
     return draft

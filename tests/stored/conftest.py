@@ -1,0 +1,1 @@
+from tests.course.conftest import _launcher, one_launcher  # noqa: F401
