@@ -5,13 +5,15 @@
 # total, $Z$, and that makes everything *less* probable. Learning is a contest between these two
 # effects, and one short identity says exactly how hard the second one pulls.
 #
-# By the end of this lesson (90 minutes to two hours, with a place to stop on the way) you will be
-# able to:
+# By the end of this lesson (about 85 minutes) you will be able to:
 #
 # - derive $\nabla \log Z$ as an expectation under the model, and say when that holds;
 # - split a likelihood gradient into its positive and negative phases, and say when they balance;
-# - compute both phases exactly for a small restricted Boltzmann machine;
-# - estimate the negative phase from the model's own samples, and train with it.
+# - compute both phases exactly for a small restricted Boltzmann machine.
+#
+# Three *optional* sections, about 50 minutes more, estimate the negative phase from the model's own
+# samples, train with it, and have you find the one sound estimator among nine. (In a course, ask
+# whether they count towards your grade.)
 #
 # **How it works.** Run each cell with Shift+Enter, from the top. In an exercise, replace the
 # `raise NotImplementedError()` line with your code and run the cell, then run the `check` under
@@ -24,22 +26,25 @@ from itertools import product
 import numpy as np
 
 from partition_lab import ask, check, nudge, solution
+from partition_lab.demos import example
 from partition_lab.plots import figure, tiles
 from partition_lab.tug import tug_of_war
 
 
 def sigmoid(x):
-    """1 / (1 + exp(-x)), in a form that cannot overflow."""
-    return (1 + np.tanh(x / 2)) / 2
+    """1 / (1 + exp(-x)), accurate and silent for any x."""
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(np.negative(x)))
 
 
 def all_states(n):
-    """Every state of n binary units, one to a row: (2**n, n)."""
+    """Every state of n units that are 0 or 1, one to a row: (2**n, n)."""
     return np.array(list(product([0.0, 1.0], repeat=n)))
 
 
 # %% [markdown]
 # ## One parameter, by hand
+# <!-- builds on: nothing -->
 #
 # A model with parameters $\theta$ gives each state $x$ a score $\tilde p(x)$, and the probability
 # $p(x) = \tilde p(x) / Z$, where $Z = \sum_x \tilde p(x)$. So
@@ -57,8 +62,10 @@ def all_states(n):
 #
 # The derivative is a probability: it is the mean of $x$ under the model. And $x$ is just the
 # derivative of the log-score. This is no accident.
-#
+
+# %% [markdown]
 # ## The identity
+# <!-- builds on: One parameter, by hand -->
 #
 # In general $\theta$ is a vector, and the **gradient** $\nabla$ lists the derivatives with respect
 # to each of its entries:
@@ -128,6 +135,7 @@ faces, thetas = np.arange(1.0, 7.0), np.linspace(-3, 3, 241)
 log_z = np.logaddexp.reduce(np.outer(thetas, faces), axis=1)
 yours = [log_z_gradient(np.array([theta]), faces[:, None])[0] for theta in thetas[::12]]
 
+### PICTURE
 fig, (left, right) = figure(1, 2)
 left.plot(thetas, log_z, linewidth=2)
 left.set(xlabel=r"$\theta$", ylabel="log Z", title="A loaded die")
@@ -139,8 +147,10 @@ right.legend(loc="lower right", fontsize="small")
 # %% [markdown]
 # At $\theta = 0$ the die is fair, and the slope is 3.5. As $\theta$ grows the die nearly always
 # shows 6, and the slope approaches 6.
-#
+
+# %% [markdown]
 # ## The two phases
+# <!-- builds on: The identity -->
 #
 # Average $\log p(x)$ over the training data, take the gradient, and use the identity:
 #
@@ -152,9 +162,9 @@ right.legend(loc="lower right", fontsize="small")
 # It is the same quantity, averaged twice. The **positive phase** pulls scores up where the *data*
 # is. The **negative phase** pulls them down where the *model* thinks the data is.
 #
-# By hand: our coin has landed 1, 1, 0, 1, so the positive phase is 0.75. At $\theta = 0$ the
-# negative phase is 0.5, the gradient is 0.25, and $\theta$ rises. It stops at $\theta = \log 3$,
-# where $p(1) = 0.75$ too.
+# By hand: a coin with the log-score $\theta x$ has landed 1, 1, 0, 1, so the positive phase is
+# 0.75. At $\theta = 0$ the negative phase is 0.5, the gradient is 0.25, and $\theta$ rises. It
+# stops at $\theta = \log 3$, where $p(1) = 0.75$ too.
 
 # %% question="q_net_pull"
 
@@ -181,6 +191,7 @@ def log_linear_gradient(theta, features, data):
 
 # %% [markdown]
 # ## The tug of war
+# <!-- builds on: The two phases -->
 #
 # Below, your gradient trains two models of nine states on the same data. The left one has a
 # parameter for each state, so it can take any shape. The right one has only the features $x$ and
@@ -210,8 +221,7 @@ tug_of_war(log_linear_gradient, log_z_gradient)
 
 # %% [markdown]
 # ## A model with hidden units
-#
-# *This is the place to stop. What follows needs the first code cell, but none of your answers.*
+# <!-- builds on: One parameter, by hand -->
 #
 # Choosing features by hand only goes so far. A **restricted Boltzmann machine** (RBM) learns its
 # own. It has visible units $v$, such as pixels, and hidden units $h$, each 0 or 1. Every visible
@@ -221,17 +231,15 @@ tug_of_war(log_linear_gradient, log_z_gradient)
 #
 # $$E(v, h) = -v \cdot b - h \cdot c - v^\top W h.$$
 #
-# The data shows only $v$, so the score of $v$ is the total over all $h$. That looks exponential,
-# but once $v$ is fixed, each hidden unit meets only its own **input**
-# $a_j = c_j + \sum_i v_i W_{ij}$, and the sum splits into one small factor for each:
+# The data shows only $v$, so the score of $v$ is the total over all $h$. The **free energy** is the
+# energy that would give this score:
 #
-# $$\tilde p(v) = \sum_h e^{-E(v, h)}
-# = e^{v \cdot b} \prod_j \sum_{h_j \in \{0, 1\}} e^{h_j a_j}
-# = e^{v \cdot b} \prod_j \left(1 + e^{a_j}\right).$$
+# $$\tilde p(v) = \sum_h e^{-E(v, h)}, \qquad F(v) = -\log \tilde p(v).$$
 #
-# The **free energy** is the energy that would give this score, $F(v) = -\log \tilde p(v)$:
-#
-# $$F(v) = -v \cdot b - \sum_j \log\left(1 + e^{a_j}\right).$$
+# With 500 hidden units that sum has $2^{500}$ terms, and yet it takes microseconds. Once $v$ is
+# fixed, no hidden unit meets any other. Each meets only its own **input**,
+# $z_j = c_j + \sum_i v_i W_{ij}$. **Use that to find a formula for $F(v)$** with one term for each
+# hidden unit, and no sum over $h$.
 #
 # By hand, here is **the tiny RBM**, with one unit in each layer, $W = \log 3$ and no biases:
 #
@@ -246,8 +254,9 @@ tug_of_war(log_linear_gradient, log_z_gradient)
 # %% [markdown]
 # ### Exercise: `free_energy`
 #
-# Each row of `v` is one visible state. One test has weights in the thousands, so avoid an `np.exp`
-# that can overflow.
+# Each row of `v` is one visible state. Listing every $h$ would pass the check, but `rbm_statistics`
+# needs the short formula. One test has weights in the thousands, so avoid an `np.exp` that can
+# overflow.
 
 
 # %% exercise="free_energy"
@@ -284,27 +293,23 @@ def rbm_log_z(W, b, c):
 
 # %% [markdown]
 # ## The phases of an RBM
+# <!-- builds on: The two phases; A model with hidden units -->
 #
-# Both phases average $\nabla \log \tilde p(v) = -\nabla F(v)$, so let us find it. The derivative of
-# $\log(1 + e^a)$ is the sigmoid, $\sigma(a) = e^a / (1 + e^a)$, as it was for the coin. In fact
-# hidden unit $j$ *is* that coin, with the scores 1 and $e^{a_j}$, so its mean given $v$ is
+# Both phases average the same thing, $\nabla \log \tilde p(v) = -\nabla F(v)$. Its entries, one for
+# each $W_{ij}$, $b_i$ and $c_j$, are the RBM's **statistics**. The positive phase is their mean
+# over the data, and the negative phase is their mean under the model.
 #
-# $$\bar h_j = p(h_j = 1 \mid v) = \sigma(a_j).$$
-#
-# By the chain rule,
-#
-# $$-\frac{\partial F}{\partial W_{ij}} = v_i \bar h_j, \qquad
-# -\frac{\partial F}{\partial b_i} = v_i, \qquad
-# -\frac{\partial F}{\partial c_j} = \bar h_j.$$
-#
-# These are the RBM's **statistics**: how much two units are on together, and how much each is on.
-# In the tiny RBM they are $(0, 0, 1/2)$ for $v = 0$ and $(3/4, 1, 3/4)$ for $v = 1$.
-#
+# **Differentiate your formula for $F$.** It helps to see that, given $v$, hidden unit $j$ is a coin
+# whose parameter $\theta$ is its input $z_j$. The result can be written with nothing but $v$ and
+# the **hidden means**, $\bar h_j = p(h_j = 1 \mid v)$. In the tiny RBM the statistics for
+# $(W, b, c)$ should come out as $(0, 0, 1/2)$ at $v = 0$ and $(3/4, 1, 3/4)$ at $v = 1$.
+
+# %% [markdown]
 # ### Exercise: `rbm_statistics`
 #
 # Return the **mean** of each statistic over the rows of `v`, as `(dW, db, dc)`: each part is named
-# after its parameter, and has the same shape. Use $\bar h$ itself, and draw nothing at random. When
-# the rows are the data, this is the positive phase.
+# after its parameter, and has the same shape. Nothing is drawn at random. When the rows are the
+# data, this is the positive phase. Why are you not given `b`?
 
 
 # %% exercise="rbm_statistics"
@@ -373,7 +378,7 @@ def rbm_log_likelihood_gradient(v, W, b, c):
 # A gradient is easy to get subtly wrong, and easy to check. Move one parameter a little each way,
 # and see how much the log-likelihood, $-F(v) - \log Z$, changes.
 
-# %% demo="free_energy rbm_log_z rbm_statistics rbm_log_z_gradient rbm_log_likelihood_gradient"
+# %% demo="free_energy rbm_log_z rbm_log_likelihood_gradient"
 rng = np.random.default_rng(0)
 v = all_states(4)[[3, 5, 5, 14]]
 model = [rng.normal(size=shape) for shape in [(4, 3), 4, 3]]
@@ -395,19 +400,24 @@ for part, name in enumerate(["dW", "db", "dc"]):
     )
 
 # %% [markdown]
-# A gap below about $10^{-8}$ is only the rounding in those slopes. Notice how unequal the phases
-# are in cost, though. The positive one looks at each example once. The negative one lists every
-# visible state, and each extra unit doubles the list. We could have summed out the visible layer
-# and listed the hidden one, but that helps only if the hidden layer is small.
+# A gap below about $10^{-8}$ is only the rounding in those slopes.
+
+# %% [markdown]
+# ### What the phases cost
+#
+# The two phases are very unequal in cost. The positive one looks at each example once. The negative
+# one lists every visible state, and each extra unit doubles the list. We could have summed out the
+# visible layer and listed the hidden one, but that helps only if the hidden layer is small.
 
 # %% question="q_hard_phase"
 
 # %% [markdown]
-# ## Fantasy particles
+# ## Optional: fantasy particles
+# <!-- builds on: The phases of an RBM -->
 #
-# Here is why the identity matters so much. An expectation need not be summed: it can be estimated
-# by an average over samples, which is called a **Monte Carlo** estimate. If
-# $v^{(1)}, \dots, v^{(n)}$ are drawn from the model,
+# Here is why it matters so much that $\nabla \log Z$ is an expectation. An expectation need not be
+# summed: it can be estimated by an average over samples, which is called a **Monte Carlo**
+# estimate. If $v^{(1)}, \dots, v^{(n)}$ are drawn from the model,
 #
 # $$\nabla \log Z \approx \frac{1}{n} \sum_{k=1}^n \nabla \log \tilde p\left(v^{(k)}\right).$$
 #
@@ -473,7 +483,7 @@ def monte_carlo_gradient(v, particles, W, c):
     ### END SOLUTION
 
 
-# %% demo="free_energy rbm_log_z rbm_statistics rbm_log_z_gradient rbm_log_likelihood_gradient fantasy_particles monte_carlo_gradient"
+# %% demo="rbm_log_likelihood_gradient fantasy_particles monte_carlo_gradient"
 rng = np.random.default_rng(0)
 v = all_states(4)[[3, 5, 5, 14]]
 W, b, c = (rng.normal(size=shape) for shape in [(4, 3), 4, 3])
@@ -489,6 +499,7 @@ sizes = np.array([1, 4, 16, 64, 256])
 errors = [np.sqrt(np.mean((estimates(n) - exact) ** 2)) for n in sizes]
 few = estimates(16).reshape(-1, W.size)
 
+### PICTURE
 fig, (left, right) = figure(1, 2)
 left.plot(np.tile(exact.ravel(), len(few)), few.ravel(), ".", alpha=0.3, label="one estimate")
 left.plot(exact.ravel(), few.mean(axis=0), "D", label=f"the mean of {len(few)}")
@@ -508,41 +519,43 @@ right.legend()
 # %% question="q_more_particles"
 
 # %% [markdown]
-# ## Learning by dreaming
+# ## Optional: learning by dreaming
+# <!-- builds on: Optional: fantasy particles -->
 #
-# Is so rough a gradient good enough? The data below is five pictures of 2 × 3 pixels, out of the 64
-# that are possible: three bars and two stripes. An RBM with four hidden units learns them three
-# times from the same start: with your exact gradient, with 20 fresh particles a step, and with no
-# negative phase at all. (The last run is cut short once it is plainly lost.)
+# Is a rough gradient, from a few fantasy particles, good enough? The data below is five pictures of
+# 2 × 3 pixels, out of the 64 that are possible: three bars and two stripes. An RBM with four hidden
+# units learns them three times from the same start: with your exact gradient, with 20 fresh
+# particles a step, and with no negative phase at all. (The last run is cut short once it is plainly
+# lost.)
 
-# %% demo="free_energy rbm_log_z rbm_statistics rbm_log_z_gradient rbm_log_likelihood_gradient fantasy_particles monte_carlo_gradient"
+# %% demo="free_energy rbm_log_z rbm_statistics rbm_log_likelihood_gradient fantasy_particles monte_carlo_gradient"
 data = np.vstack([np.tile(np.eye(3), 2), np.repeat(np.eye(2), 3, axis=1)])
 rng = np.random.default_rng(0)
 start = [rng.normal(0, 0.5, (6, 4)), np.zeros(6), np.zeros(4)]
 
 
-def dream(model, n):
-    return np.asarray(fantasy_particles(*model, n, rng), float)
+def dream(model):
+    return np.asarray(fantasy_particles(*model, 20, rng), float)
 
 
 gradients = {
     "exact": lambda W, b, c: rbm_log_likelihood_gradient(data, W, b, c),
-    "20 particles": lambda W, b, c: monte_carlo_gradient(data, dream([W, b, c], 20), W, c),
+    "20 particles": lambda W, b, c: monte_carlo_gradient(data, dream([W, b, c]), W, c),
     "positive phase only": lambda W, b, c: rbm_statistics(data, W, c),
 }
-fig, ax = figure(figsize=(7, 3.4))
-models = {"before training": start}
-for (label, gradient), style in zip(gradients.items(), ["-", "--", ":"], strict=True):
-    model, curve = start, {}
-    for step in range(601):
-        if step < 10 or step % 10 == 0:
-            curve[step] = -np.mean(free_energy(data, *model)) - rbm_log_z(*model)
-            if curve[step] < -30:
-                break
+curves, fantasies = {}, {"before training": dream(start)}
+for name, gradient in gradients.items():
+    model, curve = start, []
+    while len(curve) <= 600 and min(curve, default=0) > -30:
+        curve.append(-np.mean(free_energy(data, *model)) - rbm_log_z(*model))
         model = [x + 0.5 * np.asarray(dx) for x, dx in zip(model, gradient(*model), strict=True)]
-    models[label] = model
-    ax.plot(list(curve), list(curve.values()), style, linewidth=2, label=label)
-    print(f"{label}: the mean log-likelihood is {curve[step]:.2f} at step {step}")
+    curves[name], fantasies[name] = curve, dream(model)
+    print(f"{name}: the mean log-likelihood is {curve[-1]:.2f} at step {len(curve) - 1}")
+
+### PICTURE
+fig, ax = figure(figsize=(7, 3.4))
+for (name, curve), style in zip(curves.items(), ["-", "--", ":"], strict=False):
+    ax.plot(curve, style, linewidth=2, label=name)
 ax.axhline(-np.log(5), color="black", linewidth=1, label="the best possible, log(1/5)")
 ax.set(xlabel="step", ylabel="mean log-likelihood", ylim=(-6, -1.3), title="Three ways to train")
 ax.set_xscale("symlog", linthresh=1, linscale=0.4)
@@ -552,8 +565,8 @@ ax.legend(loc="lower right")
 
 fig, axes = figure(1, 4, figsize=(10, 2.6))
 tiles(axes[0], data, (2, 3), columns=3, title="the data")
-for ax, label in zip(axes[1:], ["before training", *list(gradients)[1:]], strict=True):
-    tiles(ax, dream(models[label], 20), (2, 3), columns=4, title=f"fantasies:\n{label}")
+for ax, name in zip(axes[1:], [name for name in fantasies if name != "exact"], strict=False):
+    tiles(ax, fantasies[name], (2, 3), columns=4, title=f"fantasies:\n{name}")
 
 # %% [markdown]
 # Twenty particles do nearly as well as the sum over all states, because their errors average out
@@ -568,6 +581,61 @@ for ax, label in zip(axes[1:], ["before training", *list(gradients)[1:]], strict
 # %% question="q_never_dreaming"
 
 # %% [markdown]
+# ## Optional: which estimator is sound?
+# <!-- builds on: Optional: fantasy particles -->
+#
+# Nine people have each written a Monte Carlo estimate of an RBM's likelihood gradient, with as many
+# particles as they saw fit. One is sound. The others have bugs, some of them the same bug, and all
+# nine return plausible numbers. You cannot read their code, but each has been run 100 times on the
+# same data and the same model, and you have every `dW` that came back.
+
+# %% [markdown]
+# ### Exercise: `diagnose_gradients`
+#
+# Write the experiment that finds the sound one. Think first: what does a sound estimator promise,
+# and what does it not?
+#
+# Exactly one suspect is sound, and the margin is wide: it keeps its promise to within 0.03 in every
+# entry of `dW`, and each of the others breaks it by more than 0.1 in some entry. The check tries 12
+# line-ups, with new models and in new orders, and you must be right on all of them.
+# `example("diagnose_gradients")` gives you the arguments of one, to try ideas on.
+
+
+# %% exercise="diagnose_gradients"
+def diagnose_gradients(estimates, v, W, b, c):
+    """Which suspect's estimates come from a sound Monte Carlo gradient?
+
+    estimates: (suspects, runs, visible, hidden), the dW of each run of each suspect.
+    v: (rows, visible), the data. W: (visible, hidden). b: (visible,). c: (hidden,).
+    Returns sound: an integer, the sound suspect's index, counted from 0.
+    """
+    ### BEGIN SOLUTION
+    exact, _, _ = rbm_log_likelihood_gradient(v, W, b, c)
+    bias = np.mean(estimates, axis=1) - exact  # average first: the noise cancels, the bias stays
+    return np.argmin(np.max(np.abs(bias), axis=(1, 2)))
+    ### END SOLUTION
+
+
+# %% demo="rbm_log_likelihood_gradient diagnose_gradients"
+estimates, v, W, b, c = example("diagnose_gradients")
+sound = diagnose_gradients(estimates, v, W, b, c)
+exact = np.asarray(rbm_log_likelihood_gradient(v, W, b, c)[0])
+
+### PICTURE
+fig, axes = figure(3, 3, sharex=True, sharey=True, figsize=(10, 6))
+for i, (ax, runs) in enumerate(zip(axes.flat, estimates, strict=True)):
+    errors = (runs - exact).reshape(len(runs), -1)
+    ax.plot(errors.T, ".", color="C0", alpha=0.15)
+    ax.axhline(0, color="black", linewidth=1)
+    ax.set_title(f"suspect {i}" + ": your choice" * int(i == sound))
+fig.supxlabel("entry of dW")
+fig.supylabel("estimate minus exact")
+
+# %% [markdown]
+# Each dot is one run. Is the suspect that you chose the one whose single runs come closest? Which
+# kind of error would a thousand small steps of training forgive?
+
+# %% [markdown]
 # ## What to take away
 #
 # - $\nabla \log Z = \mathbb{E}_p[\nabla \log \tilde p]$, if scores are positive and the gradient
@@ -577,5 +645,15 @@ for ax, label in zip(axes[1:], ["before training", *list(gradients)[1:]], strict
 # - An RBM's positive phase is cheap and exact. Its negative phase is an exponential sum, which
 #   samples from the model can estimate without bias.
 #
-# We did cheat in one place: to draw the particles we listed every state, and so found $Z$ after
-# all. Drawing them *without* $Z$ takes a Markov chain, and that is where the next lessons begin.
+# Every negative phase here, exact or sampled, listed all the states, and so found $Z$ after all.
+# Drawing samples *without* $Z$ takes a Markov chain, and that is where lessons 4 and 5 begin.
+
+# %% [markdown]
+# ## What to read next
+#
+# - Goodfellow, Bengio and Courville, *Deep Learning*, MIT Press, 2016, sections 18.1 and 18.2: the
+#   identity and the two phases.
+# - Fischer and Igel, "Training Restricted Boltzmann Machines: An Introduction", *Pattern
+#   Recognition*, 2014: the RBM from first principles.
+# - Crick and Mitchison, "The Function of Dream Sleep", *Nature*, 1983: the conjecture that we dream
+#   in order to forget.

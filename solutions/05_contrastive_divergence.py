@@ -9,8 +9,11 @@
 #
 # - say what a Markov chain's stationary distribution is, and why a chain needs burn-in;
 # - sample from a restricted Boltzmann machine without ever computing $Z$;
-# - train one with CD, on toy images and on real handwritten digits;
+# - train one with CD, and say what the two divergences in its name are;
 # - recognise the price of the short cut: bias, spurious modes and a likelihood that turns downhill.
+#
+# Two *optional* sections, about 30 minutes more, train on real digits and have you find the one
+# sound Gibbs step among nine. (In a course, ask whether they count towards your grade.)
 #
 # **How it works.** Run each cell with Shift+Enter, from the top. In an exercise, replace the
 # `raise NotImplementedError()` line with your code and run the cell, then run the `check` under
@@ -18,17 +21,26 @@
 # answer may call `sigmoid` and your earlier answers, and must leave its arguments as they were.
 
 # %%
+from itertools import product
+
 import numpy as np
 
 from partition_lab import ask, check, nudge, solution
 from partition_lab.data import bars_and_stripes, digits
+from partition_lab.demos import example
 from partition_lab.plots import figure, tiles
 from partition_lab.scoring import couple, exact_log_likelihood
 
 
 def sigmoid(x):
-    """1 / (1 + exp(-x)), in a form that cannot overflow."""
-    return 0.5 + 0.5 * np.tanh(0.5 * x)
+    """1 / (1 + exp(-x)), accurate and silent for any x."""
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(np.negative(x)))
+
+
+def all_states(n):
+    """Every state of n units that are 0 or 1, one to a row: (2**n, n)."""
+    return np.array(list(product([0.0, 1.0], repeat=n)))
 
 
 def train_with(gradient, data, k, rates, rng, hidden=12, batch=None):
@@ -50,6 +62,7 @@ def train_with(gradient, data, k, rates, rng, hidden=12, batch=None):
 
 # %% [markdown]
 # ## The average that we cannot take
+# <!-- builds on: nothing -->
 #
 # A **restricted Boltzmann machine** (RBM) has a layer of *visible* units $v$, such as the pixels of
 # an image, and a layer of *hidden* units $h$, which learn features of it. Every unit is 0 or 1.
@@ -78,8 +91,10 @@ def train_with(gradient, data, k, rates, rng, hidden=12, batch=None):
 #
 # The positive phase will turn out to be easy. The negative phase is a sum over every state, and
 # even an 8 × 8 image has $2^{64}$. Samples from the model would do in its place, if we had some.
-#
+
+# %% [markdown]
 # ## A Markov chain on two states
+# <!-- builds on: nothing -->
 #
 # A **Markov chain** is a random walk whose next state depends only on the present one. Here is the
 # smallest. Every second, a lamp that is off turns on with probability $\alpha = 0.1$, and a lamp
@@ -134,14 +149,20 @@ def law_after(p, T, k):
 
 
 # %% demo="law_after"
-steps = np.arange(1, 61)
-fig, axes = figure(1, 2, sharey=True)
-for ax, (up, down) in zip(axes, [(0.1, 0.3), (0.01, 0.03)], strict=True):
+lamps, curves = [(0.1, 0.3), (0.01, 0.03)], {}
+for up, down in lamps:
     T = np.array([[1 - up, up], [down, 1 - down]])
-    for start, style in [(1.0, "-"), (0.3, "--"), (0.0, "-.")]:
-        on = [law_after(np.array([1 - start, start]), T, k)[1] for k in steps]
-        ax.plot([0, *steps], [start, *on], style, linewidth=2, label=f"start at {start:g}")
-    ax.axhline(0.25, color="black", linestyle=":", label="stationary")
+    for start in (1.0, 0.3, 0.0):
+        p = np.array([1 - start, start])
+        curves[up, start] = [start, *(law_after(p, T, k)[1] for k in range(1, 61))]
+
+### PICTURE
+fig, axes = figure(1, 2, sharey=True)
+for ax, (up, down) in zip(axes, lamps, strict=True):
+    starts = [start for rate, start in curves if rate == up]
+    for start, style in zip(starts, ["-", "--", "-."], strict=False):
+        ax.plot(curves[up, start], style, linewidth=2, label=f"start at {start:g}")
+    ax.axhline(up / (up + down), color="black", linestyle=":", label="stationary")
     ax.set(xlabel="step", title=f"α = {up}, β = {down}")
 axes[0].set(ylabel="probability of on")
 axes[0].legend()
@@ -150,25 +171,28 @@ axes[0].legend()
 # Both lamps have the same stationary distribution, but the sticky one on the right takes about 12
 # times as long to get there. Look at the dashed line too: **a chain that starts close needs little
 # burn-in**, even if it mixes slowly. That is the whole idea of CD.
-#
+
+# %% [markdown]
 # ## A chain for the RBM
+# <!-- builds on: The average that we cannot take; A Markov chain on two states -->
 #
 # We need a chain whose stationary distribution is the RBM's, and whose steps do not need $Z$. Hold
 # $v$ fixed, and collect the terms of the energy by hidden unit:
 #
-# $$e^{-E(v, h)} = e^{b \cdot v} \prod_j e^{h_j x_j}, \qquad x_j = c_j + \sum_i v_i W_{ij}.$$
+# $$-E(v, h) = b \cdot v + \sum_j h_j z_j, \qquad z_j = c_j + \sum_i v_i W_{ij}.$$
 #
-# Each hidden unit has a factor to itself, so given $v$ they are independent. Unit $j$ scores
-# $e^{x_j}$ when on and 1 when off. Everything else cancels, $Z$ included, and what remains is the
-# **sigmoid** $\sigma$ of its *input* $x_j$. The same argument works downwards.
+# No term holds two hidden units, so given $v$ they are independent. Turning unit $j$ on multiplies
+# the score by $e^{z_j}$. Everything else cancels, $Z$ included, and what remains is the **sigmoid**
+# of the unit's **input** $z_j$:
 #
-# $$p(h_j = 1 \mid v) = \frac{e^{x_j}}{1 + e^{x_j}} = \sigma\Big(c_j + \sum_i v_i W_{ij}\Big),
-# \qquad p(v_i = 1 \mid h) = \sigma\Big(b_i + \sum_j W_{ij} h_j\Big).$$
+# $$p(h_j = 1 \mid v) = \frac{e^{z_j}}{1 + e^{z_j}} = \operatorname{sigmoid}(z_j).$$
+#
+# **Derive $p(v_i = 1 \mid h)$** for yourself, from the energy.
 #
 # By hand, take two visible units and one hidden, with the weights 2 and $-1$, $b = (0, 1)$ and
 # $c = -1$. Given $v = (1, 0)$, the hidden unit has the input $-1 + 2 = 1$ and is on with
-# probability $\sigma(1) = 0.731$. Given $h = 1$, the visible units have the inputs 2 and 0, and
-# are on with probabilities 0.881 and 0.5. We will call this the *tiny RBM*.
+# probability $\operatorname{sigmoid}(1) = 0.731$. Given $h = 1$, your formula should turn the
+# visible units on with the probabilities 0.881 and 0.5. We will call this the *tiny RBM*.
 
 # %% question="q_hidden_on"
 
@@ -209,7 +233,8 @@ def visible_probabilities(h, W, b):
 # $p(v)\,p(h \mid v) = p(v, h)$, so $h$ follows $p(h)$, and after the second half the new $v$
 # follows $p(v)$ again. The model's distribution is stationary. And since any state can follow any
 # other, the chain approaches that distribution from every start, just as the lamp did.
-#
+
+# %% [markdown]
 # ### Exercise: `gibbs_step`
 #
 # Each row of `v` is a chain of its own. *Draw* both layers: every unit of every row is a separate
@@ -237,23 +262,27 @@ def gibbs_step(v, W, b, c, rng):
 
 
 # %% [markdown]
-# Below, 2,000 of your chains start at 000, in an RBM that is small enough to list $p(v)$ exactly.
+# Now 2,000 of your chains start at 000, in an RBM that is small enough to list $p(v)$ exactly.
+# (`exact_log_likelihood` sums over the states of any small machine, and `couple` rewrites an RBM's
+# `W`, `b` and `c` as the one matrix and one vector of biases that it takes.)
 
-# %% demo="hidden_probabilities visible_probabilities gibbs_step"
+# %% demo="gibbs_step"
 W, b, c = np.full((3, 1), 4.0), np.full(3, -2.0), np.array([-5.0])
-names = [f"{i:03b}" for i in range(8)]
-states = np.array([list(name) for name in names], dtype=float)
+states = all_states(3)
 exact = np.exp([exact_log_likelihood(state[None], *couple(W, b, c)) for state in states])
 
-rng, v = np.random.default_rng(0), np.zeros((2000, 3))
+rng, chains = np.random.default_rng(0), [np.zeros((2000, 3))]
+for _ in range(50):
+    chains.append(np.asarray(gibbs_step(chains[-1], W, b, c, rng), dtype=float))
+
+### PICTURE
+names = [f"{i:03b}" for i in range(8)]
 fig, axes = figure(1, 3, sharey=True)
-panels = dict(zip([1, 8, 50], axes, strict=True))
-for step in range(1, 51):
-    v = np.asarray(gibbs_step(v, W, b, c, rng), dtype=float)
-    if ax := panels.get(step):
-        ax.bar(names, [np.all(v == state, axis=1).mean() for state in states], label="your chains")
-        ax.plot(names, exact, "D", color="black", label="exact p(v)")
-        ax.set(xlabel="v", title=f"after step {step}")
+for ax, step in zip(axes, [1, 8, 50], strict=True):
+    shares = [np.all(chains[step] == state, axis=1).mean() for state in states]
+    ax.bar(names, shares, label="your chains")
+    ax.plot(names, exact, "D", color="black", label="exact p(v)")
+    ax.set(xlabel="v", title=f"after step {step}")
 axes[0].set(ylabel="share of chains")
 axes[2].legend()
 
@@ -266,6 +295,7 @@ axes[2].legend()
 
 # %% [markdown]
 # ## From samples to a gradient
+# <!-- builds on: A chain for the RBM -->
 #
 # Both phases are the same three averages, of $v_i h_j$, $v_i$ and $h_j$, taken over different rows.
 # The rows hold only $v$. We could draw an $h$ for each, but we know its mean, $p(h_j = 1 \mid v)$,
@@ -276,7 +306,8 @@ axes[2].legend()
 # Multiply within each row first, and average afterwards. The point of this statistic is to see
 # which units are on *together*. In the tiny RBM, the rows $(1, 0)$ and $(0, 1)$ have the hidden
 # means 0.731 and 0.119, so $\langle v_1 h \rangle = (1 \times 0.731 + 0 \times 0.119) / 2 = 0.366$.
-#
+
+# %% [markdown]
 # ### Exercise: `phase_statistics`
 #
 # Use the hidden means, and take means over the rows, not sums.
@@ -300,7 +331,8 @@ def phase_statistics(v, W, c):
 # Over the data, that is the positive phase, exactly. Over samples from the model, it estimates the
 # negative phase. Such samples are called **fantasy particles**: they are what the model dreams up
 # when no data hold it in place. Using a chain to get them is *Markov chain Monte Carlo* (MCMC).
-#
+
+# %% [markdown]
 # ### Exercise: `naive_mcmc_gradient`
 #
 # The plain way is to burn in fresh chains for every gradient:
@@ -345,13 +377,14 @@ def naive_mcmc_gradient(v, W, b, c, k, rng):
 
 # %% [markdown]
 # ## Start at the data
+# <!-- builds on: From samples to a gradient -->
 #
-# Remember the dashed line: a chain that starts close needs little burn-in. We are training the
+# A chain that starts close to its stationary distribution needs little burn-in. We are training the
 # model to resemble the data, so once it has learned a little, the data are a far better start than
 # noise. **CD-$k$** starts one chain at each data row and takes only $k$ steps, often just one.
 #
 # By hand, in the tiny RBM: the data row $(1, 0)$ has the hidden mean 0.731. Say that one step takes
-# it to $(1, 1)$, whose hidden mean is $\sigma(-1 + 2 - 1) = 0.5$. Then
+# it to $(1, 1)$, whose hidden mean is $\operatorname{sigmoid}(-1 + 2 - 1) = 0.5$. Then
 #
 # | | $v_1 h$ | $v_2 h$ | $v_1$ | $v_2$ | $h$ |
 # | --- | --- | --- | --- | --- | --- |
@@ -367,9 +400,10 @@ def naive_mcmc_gradient(v, W, b, c, k, rng):
 # %% [markdown]
 # ### Exercise: `cd_gradient`
 #
-# The conventions are those of `naive_mcmc_gradient`: uphill, means over the rows, and hidden means
-# or hidden samples in the statistics. The chains themselves always hold samples, in both layers
-# and in the last step too. (Some recipes use visible probabilities there. We do not.)
+# Return the data's statistics minus the chains', which points **uphill**. Both are **means** over
+# the rows, with the hidden units at their means or drawn, given that phase's own rows. The chains
+# themselves always hold samples, in both layers and in the last step too. (Some recipes use visible
+# probabilities there. We do not.)
 
 
 # %% exercise="cd_gradient"
@@ -390,21 +424,25 @@ def cd_gradient(v, W, b, c, k, rng):
 
 
 # %% [markdown]
-# How good is the short cut? Take the RBM with the modes 000 and 111 again, and data that it fits
+# How good is the short cut? Take a small RBM with two modes, 000 and 111, and data that it fits
 # fairly well: four rows of 111 for each 000. The model is small enough for us to know the true
 # gradient, and we use so many rows that little noise is left. What remains is bias.
 
-# %% demo="hidden_probabilities visible_probabilities gibbs_step phase_statistics naive_mcmc_gradient cd_gradient"
+# %% demo="naive_mcmc_gradient cd_gradient"
 W, b, c = np.full((3, 1), 4.0), np.full(3, -2.0), np.array([-5.0])
-v = np.repeat([[1.0, 1, 1], [0, 0, 0]], [4000, 1000], axis=0)
-states = np.array([list(f"{i:03b}") for i in range(8)], dtype=float)
+v, states = np.repeat([[1.0, 1, 1], [0, 0, 0]], [4000, 1000], axis=0), all_states(3)
 p = np.exp([exact_log_likelihood(state[None], *couple(W, b, c)) for state in states])
+exact = v.mean() - np.mean(p @ states)
 
 rng, ks = np.random.default_rng(0), [1, 2, 4, 8, 16, 32]
+naive = [np.mean(naive_mcmc_gradient(v, W, b, c, k, rng)[1]) for k in ks]
+cd = [np.mean(cd_gradient(v, W, b, c, k, rng)[1]) for k in ks]
+
+### PICTURE
 fig, ax = figure()
-for name, gradient, style in [("naive", naive_mcmc_gradient, "s--"), ("CD", cd_gradient, "o-")]:
-    ax.plot(ks, [np.mean(gradient(v, W, b, c, k, rng)[1]) for k in ks], style, label=name)
-ax.axhline(v.mean() - np.mean(p @ states), color="black", linestyle=":", label="true gradient")
+ax.plot(ks, naive, "s--", label="naive")
+ax.plot(ks, cd, "o-", label="CD")
+ax.axhline(exact, color="black", linestyle=":", label="true gradient")
 ax.set(xscale="log", xlabel="Gibbs steps k", ylabel="db, mean over units", ylim=(0, 0.27))
 ax.set(title="Both are biased until the chains mix")
 ax.set_xticks(ks, ks)
@@ -412,50 +450,74 @@ ax.minorticks_off()
 ax.legend()
 
 # %% [markdown]
-# Both estimates approach the truth as $k$ grows, and CD starts nearer. It comes out too small
-# here, because chains that are still close to the data cancel too much of the positive phase. If
-# the model matched the data exactly, the chains would start in their stationary distribution and
-# the bias would vanish. Otherwise CD's expected update is not the gradient of the likelihood, and
-# in general it is not the gradient of any function at all.
+# Both estimates approach the truth as $k$ grows, and CD starts nearer. It comes out too small here,
+# because chains that are still close to the data cancel too much of the positive phase. If the
+# model matched the data exactly, the chains would start in their stationary distribution and the
+# bias would vanish. Otherwise CD's expected update is not the gradient of the likelihood.
 
 # %% question="q_cd_bias"
 
 # %% [markdown]
+# ## The two divergences in the name
+# <!-- builds on: Start at the data -->
+#
+# The **Kullback-Leibler divergence**
+# $\operatorname{KL}(q \,\|\, p) = \sum_v q(v) \log \frac{q(v)}{p(v)}$ is zero if $q = p$, and
+# positive otherwise. Write $p_0$ for the data's distribution, $p_k$ for that of CD's chains after
+# $k$ steps, and $p$ for the model's. $\operatorname{KL}(p_0 \,\|\, p)$ is a constant minus the mean
+# log-likelihood, so maximum likelihood minimises it. Hinton (2002) proposed to minimise the
+# *contrast* of two divergences instead:
+#
+# $$\operatorname{KL}(p_0 \,\|\, p) - \operatorname{KL}(p_k \,\|\, p).$$
+#
+# A Gibbs step never takes a distribution further from $p$, so this is never negative, and it is
+# zero when the steps leave the data's distribution as it was. Each term holds one $\log Z$, and the
+# two cancel.
+#
+# Differentiate it with $p_k$ held fixed, change the sign, and you have the CD update: statistics of
+# $p_0$ minus statistics of $p_k$. But $p_k$ is not fixed, since the chains move by the model's own
+# weights. CD ignores that part of the derivative, and what is left is in general not the gradient
+# of any function at all (Sutskever and Tieleman, 2010).
+
+# %% [markdown]
 # ## Training, and the price of the short cut
+# <!-- builds on: Start at the data -->
 #
 # **Bars and stripes** are the 4 × 4 images in which either every row or every column is of one
-# colour. There are 30, and the data hold the blank and the full one twice. `train_with`, from the
-# first cell, adds your gradient to the parameters again and again. With only 12 hidden units it
-# can sum over all their states and report the *exact* log-likelihood, which is a luxury: at a
-# realistic size you would be training blind. Fair coins get $-16 \log 2 = -11.09$, and a perfect
-# model $-3.38$.
+# colour. There are 30. The blank and the full image are of both kinds, so the data hold them twice,
+# in 32 rows. `train_with`, from the first cell, adds your gradient to the parameters again and
+# again. With only 12 hidden units it can sum over all their states and report the *exact*
+# log-likelihood, which is a luxury: at a realistic size you would be training blind. Fair coins get
+# $-16 \log 2 = -11.09$, and a perfect model
+# $\frac{28}{32} \log \frac{1}{32} + \frac{4}{32} \log \frac{2}{32} = -3.38$.
 
-# %% demo="hidden_probabilities visible_probabilities gibbs_step phase_statistics naive_mcmc_gradient cd_gradient"
+# %% demo="gibbs_step naive_mcmc_gradient cd_gradient"
 data, rng, rates = bars_and_stripes(), np.random.default_rng(0), np.full(8000, 0.5)
 runs = {
-    "CD-1": (cd_gradient, 1, rates, "-"),
-    "CD-5": (cd_gradient, 5, rates, "--"),
-    "naive, k = 5": (naive_mcmc_gradient, 5, rates[:2000], "-."),
+    "CD-1": train_with(cd_gradient, data, 1, rates, rng),
+    "CD-5": train_with(cd_gradient, data, 5, rates, rng),
+    "naive, k = 5": train_with(naive_mcmc_gradient, data, 5, rates[:2000], rng),
 }
+model, dreams = runs["CD-1"][0], (rng.random(data.shape) < 0.5).astype(float)
+for _ in range(1000):
+    dreams = np.asarray(gibbs_step(dreams, *model, rng), dtype=float)
+reconstructions = gibbs_step(data, *model, rng)
+
+### PICTURE
 fig, ax = figure(figsize=(7, 3.6))
-models = {}
-for name, (gradient, k, own_rates, style) in runs.items():
-    models[name], updates, scores = train_with(gradient, data, k, own_rates, rng)
-    ax.plot(updates, scores, style, linewidth=2, label=name)
+for (name, (_, updates, curve)), style in zip(runs.items(), ["-", "--", "-."], strict=False):
+    ax.plot(updates, curve, style, linewidth=2, label=name)
 ax.axhline(-3.38, color="black", linestyle=":", label="perfect")
 ax.set(xlabel="update", ylabel="exact mean log-likelihood", ylim=(-13, -3))
 ax.set(title="Bars and stripes")
 ax.legend(loc="lower right", ncols=2)
 
-dreams = (rng.random(data.shape) < 0.5).astype(float)
-for _ in range(1000):
-    dreams = np.asarray(gibbs_step(dreams, *models["CD-1"], rng), dtype=float)
 fig, axes = figure(1, 3, figsize=(11, 2.4))
 tiles(axes[0], data, (4, 4), title="the data")
-tiles(axes[1], gibbs_step(data, *models["CD-1"], rng), (4, 4), title="CD-1: one step from the data")
+tiles(axes[1], reconstructions, (4, 4), title="CD-1: one step from the data")
 tiles(axes[2], dreams, (4, 4), title="CD-1: 1,000 steps from noise")
 
-each = [exact_log_likelihood(x[None], *couple(*models["CD-1"])) for x in np.unique(data, axis=0)]
+each = [exact_log_likelihood(x[None], *couple(*model)) for x in np.unique(data, axis=0)]
 print(f"The CD-1 model gives {1 - np.exp(each).sum():.0%} of its probability to other images.")
 print(f"The data images get from {np.exp(min(each)):.1g} to {np.exp(max(each)):.1g} each.")
 print("A perfect model would give them 0.03 each, and 0.06 to the blank and the full one.")
@@ -466,10 +528,11 @@ print("A perfect model would give them 0.03 each, and 0.06 to the blank and the 
 # learns quickly.
 #
 # But follow CD-1 to the right. Its likelihood peaks early and then **falls**, on the very data that
-# it is trained on. This is called *divergence*. As the weights grow, the chains mix more slowly,
-# until one step hands the data back almost unchanged, as in the middle picture. Those
-# *reconstructions* look excellent, and tell you next to nothing about $p(v)$. The negative phase
-# can go blind in two ways, and the printed lines show how far each has gone in your run:
+# it is trained on. (Papers say that training *diverges*, which has nothing to do with the
+# divergences in the name.) As the weights grow, the chains mix more slowly, until one step hands
+# the data back almost unchanged, as in the middle picture. Those *reconstructions* look excellent,
+# and tell you next to nothing about $p(v)$. The negative phase can go blind in two ways, and the
+# printed lines show how far each has gone in your run:
 #
 # - Chains seldom go far from the data. If the model has a peak out there, a **spurious mode**,
 #   nothing pushes it down. It still counts in $Z$, and so takes probability from the data.
@@ -485,13 +548,14 @@ print("A perfect model would give them 0.03 each, and 0.06 to the blank and the 
 # %% question="q_spurious_modes"
 
 # %% [markdown]
-# ## Real digits
+# ## Optional: real digits
+# <!-- builds on: Start at the data -->
 #
-# Finally, 1,797 handwritten digits (by E. Alpaydin and C. Kaynak, UCI Machine Learning Repository,
+# Here are 1,797 handwritten digits (by E. Alpaydin and C. Kaynak, UCI Machine Learning Repository,
 # CC BY 4.0), with each of their 8 × 8 pixels set to on or off. Each update uses a random batch of
 # 50, and the learning rate falls steadily to zero.
 
-# %% demo="hidden_probabilities visible_probabilities gibbs_step phase_statistics cd_gradient"
+# %% demo="gibbs_step cd_gradient"
 data, rng = digits(), np.random.default_rng(0)
 model, updates, scores = train_with(cd_gradient, data, 1, np.linspace(0.3, 0, 4000), rng, 14, 50)
 on = (data.sum(axis=0) + 1) / (len(data) + 2)
@@ -501,6 +565,7 @@ dreams = (rng.random((32, 64)) < 0.5).astype(float)
 for _ in range(1000):
     dreams = np.asarray(gibbs_step(dreams, *model, rng), dtype=float)
 
+### PICTURE
 fig, ((curve, weights), (real, dreamt)) = figure(2, 2)
 curve.plot(updates, scores, linewidth=2, label="your CD-1")
 curve.axhline(independent, color="black", linestyle=":", label="independent pixels")
@@ -517,7 +582,72 @@ print(f"Your RBM reaches {scores[-1]:.2f}. Independent pixels reach {independent
 # model beats independent pixels by about 7 in log-likelihood, so it finds a typical training digit
 # about $e^7$, or a thousand, times as probable. Training never computed $Z$. Only our plot needed
 # it.
+
+# %% [markdown]
+# ## Optional: which Gibbs step is sound?
+# <!-- builds on: A chain for the RBM -->
 #
+# Nine people have each written `gibbs_step` for the same RBM. One is right. The others have bugs,
+# some of them the same bug. You cannot read their code, but each function has been handed 100,000
+# chains in every visible state, and you have the tally of where one call took them.
+
+# %% [markdown]
+# ### Exercise: `diagnose_steps`
+#
+# Write the experiment that finds the one true Gibbs step. Some of the bugs pass the first tests
+# that come to mind.
+#
+# Exactly one suspect is sound, and the margin is wide: its share for every move is within 0.01 of
+# that move's true chance, and each of the others is off by more than 0.15 for some move. You may
+# work exactly, or simulate with a `np.random.default_rng()` of your own, for which 4,000 chains
+# from each state are plenty. The check tries 12 line-ups, with new models and in new orders, and
+# you must be right on all of them. `example("diagnose_steps")` gives you the arguments of one, to
+# try ideas on.
+
+
+# %% exercise="diagnose_steps"
+def diagnose_steps(moves, W, b, c):
+    """Which suspect takes a true Gibbs step?
+
+    moves: (suspects, states, states), where moves[s, i, j] is the share of the chains in state i
+    that suspect s took to state j. The states are the rows of all_states(visible).
+    W: (visible, hidden).  b: (visible,).  c: (hidden,).  No layer has over 3 units.
+    Returns sound: an integer, the sound suspect's index, counted from 0.
+    """
+
+    ### BEGIN SOLUTION
+    def chances(p, states):
+        """For each row of coins p, the chance of each whole state."""
+        return np.prod(np.where(states == 1, p[:, None], 1 - p[:, None]), axis=2)
+
+    v, h = all_states(len(b)), all_states(len(c))
+    T = chances(hidden_probabilities(v, W, c), h) @ chances(visible_probabilities(h, W, b), v)
+    return np.argmin(np.max(np.abs(moves - T), axis=(1, 2)))
+    ### END SOLUTION
+
+
+# %% demo="diagnose_steps"
+moves, W, b, c = example("diagnose_steps")
+sound = diagnose_steps(moves, W, b, c)
+p = np.exp([exact_log_likelihood(state[None], *couple(W, b, c)) for state in all_states(len(b))])
+drifts = np.max(np.abs(p @ moves - p), axis=1)
+
+### PICTURE
+fig, axes = figure(3, 3, figsize=(8, 7.5), sharex=True, sharey=True)
+for i, ax in enumerate(axes.flat):
+    ax.imshow(moves[i], cmap="gray_r", vmin=0, vmax=1)
+    name = "your choice" if i == sound else f"suspect {i}"
+    ax.set_title(f"{name}: drift {drifts[i]:.3f}", fontsize="medium")
+fig.supxlabel("to state")
+fig.supylabel("from state")
+
+# %% [markdown]
+# Darker moves are likelier. The *drift* is the most that one call changes any state's probability,
+# for chains that start from $p(v)$. Several suspects have none, but for noise of about 0.001: many
+# chains share one stationary distribution. Run for long, any of those would sample the model
+# correctly. Would they all give the same CD-1 gradient?
+
+# %% [markdown]
 # ## What to take away
 #
 # - The gradient is statistics of the data minus statistics of the model, and the second needs
@@ -526,4 +656,17 @@ print(f"Your RBM reaches {scores[-1]:.2f}. Independent pixels reach {independent
 # - CD starts the chains at the data and stops early. It is cheap, it often works, and it is biased.
 # - CD sees only the neighbourhood of the data. Good reconstructions do not mean a good model.
 #
-# CD throws its chains away after every update. The next lesson keeps them.
+# CD throws its chains away after every update. Lesson 6 keeps them.
+
+# %% [markdown]
+# ## What to read next
+#
+# - Hinton, "Training Products of Experts by Minimizing Contrastive Divergence", *Neural
+#   Computation*, 2002: the method and its name.
+# - Hinton, "A Practical Guide to Training Restricted Boltzmann Machines", University of Toronto,
+#   2010: the recipes, and why not to trust reconstructions.
+# - Sutskever and Tieleman, "On the Convergence Properties of Contrastive Divergence", AISTATS 2010:
+#   the update is not a gradient.
+# - Fischer and Igel, "Empirical Analysis of the Divergence of Gibbs Sampling Based Learning
+#   Algorithms for Restricted Boltzmann Machines", ICANN 2010: the falling likelihood, on bars and
+#   stripes.

@@ -9,8 +9,11 @@
 #
 # - estimate $Z$ by importance sampling, and tell from the weights when not to trust the result;
 # - explain why an estimate that is unbiased for $Z$ flatters a model's log-likelihood;
-# - reach further with bridge sampling, and much further with annealed importance sampling (AIS);
-# - check your AIS against exact answers, and use it to rank three ways of training.
+# - reach much further with annealed importance sampling (AIS), and check it against exact answers.
+#
+# Three *optional* sections, of about 20 minutes each, can be taken in any order. They rank three
+# ways of training, build bridge sampling, and have you find the one sound AIS among nine. (In a
+# course, ask whether they count towards your grade.)
 #
 # **How it works.** Run each cell with Shift+Enter, from the top. In an exercise, replace the
 # `raise NotImplementedError()` line with your code and run the cell, then run the `check` under
@@ -18,24 +21,35 @@
 # call `sigmoid` and your earlier answers, and must leave its arguments as they were.
 
 # %%
+from itertools import product
+
 import numpy as np
 
 from partition_lab import ask, check, nudge, solution
 from partition_lab.data import digits, shipped
-from partition_lab.plots import figure
+from partition_lab.demos import example
+from partition_lab.plots import figure, tiles
 from partition_lab.scoring import couple, exact_log_likelihood
 
 
 def sigmoid(x):
-    """1 / (1 + exp(-x)), in a form that cannot overflow."""
-    return 0.5 + 0.5 * np.tanh(0.5 * x)
+    """1 / (1 + exp(-x)), accurate and silent for any x."""
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(np.negative(x)))
+
+
+def all_states(n):
+    """Every state of n units that are 0 or 1, one to a row: (2**n, n)."""
+    return np.array(list(product([0.0, 1.0], repeat=n)))
 
 
 # %% [markdown]
 # ## Why we need the number
+# <!-- builds on: nothing -->
 #
 # A model gives each state a score $\tilde p(x)$, and $p(x) = \tilde p(x) / Z$, where $Z$ is the sum
-# of all the scores. Its mean log-likelihood on *held-out* data, which it was not trained on, is
+# of all the scores. (This is not the slope that score matching calls a score.) The model's mean
+# log-likelihood on *held-out* data, which it was not trained on, is
 #
 # $$\text{mean of } \log \tilde p(x) \; - \; \log Z.$$
 #
@@ -48,6 +62,7 @@ def sigmoid(x):
 
 # %% [markdown]
 # ## Importance sampling
+# <!-- builds on: Why we need the number -->
 #
 # Call the model the **target**, $p_1 = \tilde p_1 / Z_1$. Choose a simple **base**,
 # $p_0 = \tilde p_0 / Z_0$, that we can sample from, whose $Z_0$ we know, and that can produce every
@@ -104,16 +119,19 @@ def estimate_log_z(log_w, log_z0):
 
 
 # %% [markdown]
-# ### How many samples really count?
+# ## How many samples really count?
+# <!-- builds on: Importance sampling -->
 #
-# If one weight dwarfs the rest, the estimate rests on one sample, however many were drawn. The
-# **effective sample size** puts a number on that:
+# If one weight dwarfs the rest, the estimate rests on one sample, however many were drawn. To put a
+# number on that, imagine using the weights for a weighted average, $\sum_i w_i y_i / \sum_i w_i$,
+# of independent measurements $y_i$ that all have the same variance. Hold the weights fixed. The
+# **effective sample size** (ESS) is the number of measurements whose *plain* average would have the
+# same variance as that weighted one. It need not be a whole number.
 #
-# $$\text{ESS} = \frac{\left(\sum_i w_i\right)^2}{\sum_i w_i^2}.$$
+# **Derive a formula for it.** It should give $n$ for $n$ equal weights, fall to 1 as one weight
+# takes over, and give 1.22 for the weights 1 and 9.
 #
-# It is $n$ for equal weights and falls to 1 as one weight takes over. For the weights 1 and 9 it is
-# $100 / 82 = 1.22$. It also gives an error bar. The variance of the weights, over their squared
-# mean, is $n / \text{ESS} - 1$, so the relative standard error of $\hat Z$ is about
+# The ESS also gives an error bar: the relative standard error of $\hat Z$ is about
 # $\sqrt{1 / \text{ESS} - 1 / n}$. When that is small, it is the standard error of $\log \hat Z$
 # too.
 
@@ -122,8 +140,8 @@ def estimate_log_z(log_w, log_z0):
 # %% [markdown]
 # ### Exercise: `effective_sample_size`
 #
-# Again you are given logs, as large as $\pm 5{,}000$. Return the ESS itself, not its log, and not
-# its share of $n$.
+# You are given the logs of the weights, as large as $\pm 5{,}000$. Return the ESS itself, not its
+# log, and not its share of $n$.
 
 
 # %% exercise="effective_sample_size"
@@ -152,6 +170,7 @@ for d in sizes:
     errors.append([estimate_log_z(log_w, d * np.log(4)) - d * np.log(12) for log_w in tries])
     ess.append(np.median([effective_sample_size(log_w) for log_w in tries]))
 
+### PICTURE
 fig, (left, right) = figure(1, 2)
 left.plot(sizes, np.mean(errors, axis=1), "o-", label="mean")
 left.fill_between(sizes, *np.percentile(errors, [5, 95], axis=1), alpha=0.25, label="9 tries in 10")
@@ -168,100 +187,13 @@ right.set(
 # thousand or more. The target's usual states have about 30 Bs, and the base's about 10. What keeps
 # the mean right is a few enormous weights, which almost never turn up. A small mismatch in each
 # dimension multiplies into a hopeless one.
-#
-# A low ESS is a sound warning. A high one is no guarantee, since it knows only the weights you saw.
-#
-# ## Bridge sampling
-#
-# Suppose that we can sample from the target too, say by running a Markov chain for long enough.
-# Then the two sides can meet in the middle. Take any **bridge** $\tilde p_*$ that lives where both
-# have mass, and estimate its $Z_*$ from each side by importance sampling:
-#
-# $$\mathbb E_{p_0}\!\left[\frac{\tilde p_*}{\tilde p_0}\right] = \frac{Z_*}{Z_0}, \qquad
-# \mathbb E_{p_1}\!\left[\frac{\tilde p_*}{\tilde p_1}\right] = \frac{Z_*}{Z_1}.$$
-#
-# Divide the first by the second. $Z_*$ cancels, and $r = Z_1 / Z_0$ is left. With equally many
-# independent samples from each side, the bridge with the least error in large samples is
-#
-# $$\tilde p_* = \frac{\tilde p_0\, \tilde p_1}{r\, \tilde p_0 + \tilde p_1}.$$
-#
-# It contains the very $r$ that we want. So start from a guess, and improve it by repeating one
-# update. In terms of the same weight $w = \tilde p_1 / \tilde p_0$ on both sides, that is
-#
-# $$r \;\leftarrow\; \frac{\text{mean of } w / (r + w) \text{ over the base's samples}}
-# {\text{mean of } 1 / (r + w) \text{ over the target's samples}}.$$
-#
-# No term on top can exceed 1, and none below can exceed $1 / r$. The enormous weights are gone.
-#
-# By hand, say that the base gave A and B, the target gave B, and we guess $r = 1$. The top is the
-# mean of $1/2$ and $9/10$, and the bottom is $1/10$, so $r$ becomes 7. A second update gives 5.5.
-# (The truth is 3, but we have only three samples.)
-#
-# ### Exercise: `bridge_log_ratio`
-#
-# Make exactly `n_updates` updates (at least one), and return the log of the last $r$. The two sets
-# of samples may differ in size. Use the update above even then: some texts weigh each side by its
-# size, and we do not. For full marks, cope with logs as large as $\pm 5{,}000$, even when the guess
-# is far off.
-
-
-# %% exercise="bridge_log_ratio"
-def bridge_log_ratio(log_w0, log_w1, log_r, n_updates):
-    """An estimate of log(Z1 / Z0), by bridge sampling.
-
-    log_w0: (n0,), log w at samples from the base. log_w1: (n1,), log w at samples from the target.
-    log_r: a number, the log of the first guess.
-    Returns log_r: a number. For example, the logs of [1, 9], [9] and 1 give log(7) after one
-    update, and log(5.5) after two.
-    """
-    ### BEGIN SOLUTION
-    for _ in range(n_updates):
-        top = log_w0 - np.logaddexp(log_r, log_w0)
-        bottom = -np.logaddexp(log_r, log_w1)
-        # With a log Z0 of zero, estimate_log_z is just the log of a mean.
-        log_r = estimate_log_z(top, 0) - estimate_log_z(bottom, 0)
-    return log_r
-    ### END SOLUTION
-
-
-# %% demo="estimate_log_z bridge_log_ratio"
-rng, sizes = np.random.default_rng(0), [5, 10, 20, 30, 40, 60]
-errors = np.zeros((len(sizes), 40, 21))  # size, try, updates so far
-for i, d in enumerate(sizes):
-    for j in range(40):
-        log_w0 = np.log(9) * rng.binomial(d, 1 / 4, 1000)
-        log_w1 = np.log(9) * rng.binomial(d, 3 / 4, 500)
-        log_r = [estimate_log_z(log_w0, 0.0)]  # importance sampling gives the first guess
-        for _ in range(20):
-            log_r.append(bridge_log_ratio(log_w0[:500], log_w1, log_r[-1], 1))
-        errors[i, j] = np.array(log_r) - d * np.log(3)
-
-fig, (left, right) = figure(1, 2)
-left.plot(sizes, np.median(np.abs(errors[..., 0]), axis=1), "o-", label="importance sampling")
-left.plot(sizes, np.median(np.abs(errors[..., -1]), axis=1), "s--", label="bridge, 20 updates")
-left.set(yscale="log", xlabel="copies d", ylabel="median size of error (nats)")
-left.set_title("1,000 samples for each method")
-left.legend()
-for d, style in [(20, "k-"), (60, "C2^:")]:
-    right.plot(np.median(errors[sizes.index(d)], axis=0), style, label=f"d = {d}")
-right.set(xticks=range(0, 21, 5), xlabel="updates", ylabel="median error (nats)")
-right.set_title("Does the bridge settle?")
-right.legend(loc="lower right")
-
-# %% [markdown]
-# At $d = 20$ or 30 the bridge is about ten times as accurate, for the same number of samples. By
-# $d = 60$, neither side's samples reach the middle. Then each update overshoots, and $r$ swings
-# between too low and too high. Most of the error on the left is that swing, but even the value
-# between the swings rests on a few extreme samples. And we had exact samples of the target here,
-# which a real model does not hand out.
-
-# %% question="q_bridge_needs"
 
 # %% [markdown]
 # ## A path of many short steps
+# <!-- builds on: Importance sampling -->
 #
-# If one bridge is not enough, lay a whole path of distributions $p_\beta$, from the base at
-# $\beta = 0$ to the target at $\beta = 1$. For a **schedule**
+# If the base is too far from the target, lay a whole path of distributions $p_\beta$, from the base
+# at $\beta = 0$ to the target at $\beta = 1$. For a **schedule**
 # $0 = \beta_0 < \beta_1 < \dots < \beta_K = 1$,
 #
 # $$\frac{Z_1}{Z_0} = \frac{Z_{\beta_1}}{Z_{\beta_0}} \cdot \frac{Z_{\beta_2}}{Z_{\beta_1}} \cdots
@@ -273,8 +205,8 @@ right.legend(loc="lower right")
 # units $h$, each 0 or 1, and gives a state the log-score $v \cdot b + h \cdot c + v W h$. The
 # vectors $b$ and $c$ are the units' *biases*, and the matrix $W$ couples the two layers. Our base
 # has the same units, but only visible biases $b_0$, and the log-score $v \cdot b_0$. So its visible
-# units are independent, each on with probability $\sigma(b_{0,i})$, where $\sigma$ is the sigmoid,
-# and its hidden units are fair coins. The path blends the two log-scores:
+# units are independent, each on with probability $\operatorname{sigmoid}(b_{0,i})$, and its hidden
+# units are fair coins. The path blends the two log-scores:
 #
 # $$\log \tilde p_\beta(v, h) = (1 - \beta)\, v \cdot b_0 +
 # \beta\, (v \cdot b + h \cdot c + v W h).$$
@@ -282,15 +214,14 @@ right.legend(loc="lower right")
 # In physics $\beta$ is one over the temperature. Hence the names: $p_\beta$ is *tempered*, and to
 # raise $\beta$ slowly is to *anneal*.
 #
-# Given $v$, the hidden units do not interact. So the sum over all $h$ is a product with one factor
-# for each unit: 1 for off, plus $e^{\beta a_j}$ for on, where $a_j = c_j + \sum_i v_i W_{ij}$ is
-# the unit's input. That leaves a score for $v$ alone, with the same $Z_\beta$:
+# We shall work with $v$ alone. Its score is the total over all hidden states,
+# $\tilde p_\beta(v) = \sum_h \tilde p_\beta(v, h)$, which has the same $Z_\beta$. That sum looks
+# exponential, but once $v$ is fixed no hidden unit meets any other. **Derive a formula for
+# $\log \tilde p_\beta(v)$** with one term for each hidden unit. The same thought gives $Z_0$, since
+# in the base no unit at all meets any other.
 #
-# $$\log \tilde p_\beta(v) = (1 - \beta)\, v \cdot b_0 + \beta\, v \cdot b +
-# \sum_j \log\left(1 + e^{\beta a_j}\right).$$
-#
-# $Z_0$ is a product in the same way. In the base no unit interacts with any other, so each one,
-# visible or hidden, gives a factor: its score when off plus its score when on.
+# To test your formula, take one unit a layer, with $W = \log 9$ and no biases. At $\beta = 1/2$,
+# the scores of $v = 0$ and $v = 1$ should be 2 and 4.
 
 # %% question="q_base_log_z"
 
@@ -298,7 +229,8 @@ right.legend(loc="lower right")
 # ### Exercise: `tempered_log_score`
 #
 # Return $\log \tilde p_\beta(v)$ for each row of `v`. From here on no parameter is beyond about
-# $\pm 40$. Loops pass the checks, but the closing experiments want whole-array operations.
+# $\pm 40$. Loops pass the checks, but the experiments have up to 128 hidden units, and want
+# whole-array operations.
 
 
 # %% exercise="tempered_log_score"
@@ -315,19 +247,19 @@ def tempered_log_score(v, W, b, c, b0, beta):
 
 
 # %% [markdown]
-# ### Exercise: `tempered_step`
+# ### Moving a sample
 #
 # We also need a way to move a sample that **preserves** $p_\beta$: if $v$ follows $p_\beta$ before
-# the move, it does so afterwards. A *Gibbs step* does that. It draws all of $h$ given $v$, and then
-# a new $v$ given that $h$. A unit's log-odds are what it adds to $\log \tilde p_\beta(v, h)$ by
-# turning on, so
+# the move, it does so afterwards. A **Gibbs step** does that. It draws all of $h$ given $v$, and
+# then a new $v$ given that $h$.
+
+# %% [markdown]
+# ### Exercise: `tempered_step`
 #
-# $$p_\beta(h_j = 1 \mid v) = \sigma(\beta a_j), \qquad p_\beta(v_i = 1 \mid h) =
-# \sigma\Big((1 - \beta)\, b_{0,i} + \beta \big(b_i + \sum_j W_{ij} h_j\big)\Big).$$
-#
-# Make one such step for every row. Both layers are drawn as 0s and 1s, each unit of each row with
-# its own random number from `rng`. The check looks at the distribution of your results, so the
-# order of your draws does not matter.
+# **Derive** the chance that a unit is on, given the other layer, from $\log \tilde p_\beta(v, h)$.
+# The two layers' formulas are not mirror images. Then make one Gibbs step for every row. Both
+# layers are drawn as 0s and 1s, each unit of each row with its own random number from `rng`. The
+# check looks at the distribution of your results, so the order of your draws does not matter.
 
 
 # %% exercise="tempered_step"
@@ -352,7 +284,7 @@ def tempered_step(v, W, b, c, b0, beta, rng):
 # pictures follows one of them.
 
 # %% demo="tempered_log_score tempered_step"
-from partition_lab.plots import tiles
+
 
 models, rng = shipped("three_trainers"), np.random.default_rng(0)
 W, b, c = (models[name][1, 0] for name in "Wbc")
@@ -363,6 +295,7 @@ for k in range(501):
         frames.append(v.copy())
 real, *scores = (np.mean(tempered_log_score(x, W, b, c, b0, 1.0)) for x in [digits(), *frames])
 
+### PICTURE
 fig, (left, right) = figure(1, 2)
 title = r"$\beta$ = 0, 0.2, ..., 1, from left to right"
 tiles(left, np.stack(frames, axis=1)[:4].reshape(-1, 64), (8, 8), columns=6, title=title)
@@ -372,11 +305,15 @@ right.set(xlabel=r"$\beta$", ylabel="mean log-score under the target", title="Ne
 right.legend(loc="lower right")
 
 # %% [markdown]
-# ## Annealed importance sampling
-#
 # The pictures change only gradually, but by the target's own score the samples climb all the way
-# from scattered pixels to about the level of real digits. AIS makes the same journey and keeps
-# account on the way. One **run** goes like this:
+# from scattered pixels to about the level of real digits.
+
+# %% [markdown]
+# ## Annealed importance sampling
+# <!-- builds on: How many samples really count?; A path of many short steps -->
+#
+# AIS carries samples along the path from the base to the target, and keeps account on the way. One
+# **run** goes like this:
 #
 # 1. Draw $v$ from the base, and set $\log w = 0$.
 # 2. For $k = 1, \dots, K$:
@@ -446,21 +383,25 @@ def ais(W, b, c, b0, betas, n_runs, rng):
 
 # %% [markdown]
 # ## Is it right? Three exact answers
+# <!-- builds on: Annealed importance sampling -->
 #
 # An estimator earns trust where the truth is known.
 #
 # - **The digits RBM** has only 16 hidden units. Its visible units can be summed out in closed form,
-#   which leaves $2^{16}$ terms: few enough to add up.
-# - **The Ising model** has spins $s_i = \pm 1$ on a grid whose edges wrap round, and the log-score
-#   $J \sum s_i s_j$ over pairs of neighbours. We take grids of 8 × 8 and 16 × 16, at the critical
-#   coupling $J = 0.4407$, where patches of every size form and Gibbs steps are slow to change them.
-#   The larger has $2^{256}$ states, yet Kaufman found a closed form for $Z$ in 1949.
+#   which leaves $2^{16}$ terms: few enough to add up. (`exact_log_likelihood` sums over the states
+#   of any small machine, and `couple` rewrites an RBM's `W`, `b` and `c` as the one matrix and one
+#   vector of biases that it takes.)
+# - **The Ising model** has spins $s_i = \pm 1$ on a grid whose edges wrap round, and a log-score
+#   that is a *coupling* times the sum of $s_i s_j$ over pairs of neighbours. We take grids of 8 × 8
+#   and 16 × 16, at the critical coupling, 0.4407, where patches of every size form and Gibbs steps
+#   are slow to change them. The larger has $2^{256}$ states, yet Kaufman found a closed form for
+#   $Z$ in 1949.
 #
 # Your `ais` serves for both. Colour the grid like a chessboard, and every pair of neighbours has a
 # black square and a white one. So it is an RBM, with black visible and white hidden. Writing
 # $s = 2v - 1$ only changes the parameters and adds a known offset to $\log Z$.
 
-# %% demo="estimate_log_z effective_sample_size tempered_log_score tempered_step ais"
+# %% demo="effective_sample_size tempered_log_score ais"
 models, tori, rng = shipped("three_trainers"), shipped("ising_tori"), np.random.default_rng(0)
 W, b, c = (models[name][1, 0] for name in "Wbc")
 blank = np.zeros((1, 64))  # any image will do: log Z is its log-score minus its log-probability
@@ -470,17 +411,21 @@ targets = {"Digits RBM": (W, b, c, models["b0"], 0, exact)}
 for n in (8, 16):
     W, b, c, offset, exact = (tori[f"{name}_{n}"] for name in ("W", "b", "c", "offset", "log_z"))
     targets[f"Ising {n} × {n}"] = W, b, c, np.zeros(len(b)), offset, exact
-links = [1, 3, 10, 30, 100, 300, 1000]
 
+links, errors, ess = [1, 3, 10, 30, 100, 300, 1000], {}, {}
+for name, (*path, offset, exact) in targets.items():
+    results = [ais(*path, np.linspace(0, 1, K + 1), 100, rng) for K in links]
+    errors[name] = [log_z + offset - exact for log_z, _ in results]
+    ess[name] = [effective_sample_size(np.asarray(log_w)) for _, log_w in results]
+
+### PICTURE
 fig, (left, right) = figure(1, 2)
 print("100 runs, 1,000 links    exact   your AIS")
-for (name, (*path, offset, exact)), style in zip(targets.items(), ["o-", "s--", "^:"], strict=True):
-    results = [ais(*path, np.linspace(0, 1, K + 1), 100, rng) for K in links]
-    log_z = np.array([estimate for estimate, _ in results]) + offset
-    ess = [effective_sample_size(np.asarray(log_w)) for _, log_w in results]
-    left.plot(links, log_z - exact, style, label=name)
-    right.plot(links, ess, style, label=name)
-    print(f"{name:21} {exact:8.2f} {log_z[-1]:10.2f} ± {np.sqrt(1 / ess[-1] - 1 / 100):.2f}")
+for (name, (*_, exact)), style in zip(targets.items(), ["o-", "s--", "^:"], strict=False):
+    left.plot(links, errors[name], style, label=name)
+    right.plot(links, ess[name], style, label=name)
+    spread = np.sqrt(1 / ess[name][-1] - 1 / 100)
+    print(f"{name:21} {exact:8.2f} {exact + errors[name][-1]:10.2f} ± {spread:.2f}")
 left.axhline(0, color="black", linewidth=0.8)
 left.set_yscale("symlog", linthresh=1)
 left.set_yticks([-100, -10, -1, 0, 1], ["-100", "-10", "-1", "0", "1"])
@@ -497,21 +442,27 @@ right.legend()
 #
 # The large errors are nearly all on the low side, and that is a rule. Since $\hat Z$ is positive
 # and unbiased, it can be $e^t$ times too high with a chance of at most $e^{-t}$ (Markov's
-# inequality). Nothing of the kind limits how far too low it can be.
+# inequality).
 
 # %% question="q_high_ess"
 
+# %% question="q_trusting_a_likelihood"
+
 # %% [markdown]
-# ## Which way of training is best?
+# ## Optional: which way of training is best?
+# <!-- builds on: Annealed importance sampling -->
 #
-# Now for the question that we began with. One architecture, an RBM with 64 visible and 16 hidden
-# units, has been trained on the digits in three ways, none of which computes $Z$:
+# One architecture, an RBM with 64 visible and 16 hidden units, has been trained on the digits in
+# three ways, none of which computes $Z$:
 #
 # - **CD** (contrastive divergence) raises the scores of the data, and lowers those of states one
 #   Gibbs step away from them;
 # - **SML** (stochastic maximum likelihood) does the same, but takes the states to lower from chains
 #   that carry on from update to update, one Gibbs step each time;
-# - **pseudolikelihood** raises the probability of each pixel given all the others.
+# - **pseudolikelihood** raises the probability of each pixel given all the others. That is
+#   $\tilde p(v)$ over the sum of $\tilde p(v)$ and the score of $v$ with the pixel flipped. $Z$
+#   cancels, and an RBM gives both scores exactly, with its hidden units summed out, so the gradient
+#   is exact and needs no sampling.
 #
 # A comparison is only as good as its protocol, so here is ours. The digits were split at random
 # into 1,197 for training, 300 for validation and 300 for the test. Every method had the same three
@@ -522,10 +473,11 @@ right.legend()
 # pseudolikelihood take the longest.
 #
 # Your code now scores all nine models on the test digits. We kept them small so that the exact
-# figures can stand beside yours. Your AIS would run just as well with 500 hidden units, where
-# there are none.
+# figures can stand beside yours. With 500 hidden units there would be none. The same code would
+# run, but it would usually need many more links, and you would have only indirect signs of whether
+# they were enough.
 
-# %% demo="estimate_log_z tempered_log_score tempered_step ais"
+# %% demo="tempered_log_score ais"
 models, rng = shipped("three_trainers"), np.random.default_rng(0)
 test, b0, methods = digits()[models["test_rows"]], models["b0"], models["methods"]
 log_p = np.zeros((3, 3, len(test)))  # method, start, digit
@@ -537,6 +489,7 @@ for at in np.ndindex(3, 3):
     hasty[at] = np.mean(scores) - ais(W, b, c, b0, np.array([0.0, 1.0]), 100, rng)[0]
     exact[at] = exact_log_likelihood(test, *couple(W, b, c))
 
+### PICTURE
 by_digit = log_p.mean(axis=1)
 ranking = np.argsort(-by_digit.mean(axis=1))
 print("nats a digit          your AIS    exact   behind the best (± 1 standard error over digits)")
@@ -569,7 +522,151 @@ axes[0].legend()
 # differences that we set out to measure, and most of them flatter the model. A ranking from those
 # figures would be a ranking of errors.
 
-# %% question="q_trusting_a_likelihood"
+# %% [markdown]
+# ## Optional: bridge sampling
+# <!-- builds on: Importance sampling -->
+#
+# Suppose that we can sample from the target too, say by running a Markov chain for long enough.
+# Then the two sides can meet in the middle. Take any **bridge** $\tilde p_*$ that lives where both
+# have mass, and estimate its $Z_*$ from each side by importance sampling:
+#
+# $$\mathbb E_{p_0}\!\left[\frac{\tilde p_*}{\tilde p_0}\right] = \frac{Z_*}{Z_0}, \qquad
+# \mathbb E_{p_1}\!\left[\frac{\tilde p_*}{\tilde p_1}\right] = \frac{Z_*}{Z_1}.$$
+#
+# Divide the first by the second. $Z_*$ cancels, and $r = Z_1 / Z_0$ is left. With equally many
+# independent samples from each side, the bridge with the least error in large samples is
+#
+# $$\tilde p_* = \frac{\tilde p_0\, \tilde p_1}{r\, \tilde p_0 + \tilde p_1}.$$
+#
+# It contains the very $r$ that we want. So start from a guess, and improve it by repeating one
+# update. In terms of the same weight $w = \tilde p_1 / \tilde p_0$ on both sides, that is
+#
+# $$r \;\leftarrow\; \frac{\text{mean of } w / (r + w) \text{ over the base's samples}}
+# {\text{mean of } 1 / (r + w) \text{ over the target's samples}}.$$
+#
+# No term on top can exceed 1, and none below can exceed $1 / r$. The enormous weights are gone.
+#
+# By hand, say that the base gave A and B, the target gave B, and we guess $r = 1$. The top is the
+# mean of $1/2$ and $9/10$, and the bottom is $1/10$, so $r$ becomes 7. A second update gives 5.5.
+# (The truth is 3, but we have only three samples.)
+
+# %% [markdown]
+# ### Exercise: `bridge_log_ratio`
+#
+# Make exactly `n_updates` updates (at least one), and return the log of the last $r$. The two sets
+# of samples may differ in size. Use the same update even then: some texts weigh each side by its
+# size, and we do not. For full marks, cope with logs as large as $\pm 5{,}000$, even when the guess
+# is far off.
+
+
+# %% exercise="bridge_log_ratio"
+def bridge_log_ratio(log_w0, log_w1, log_r, n_updates):
+    """An estimate of log(Z1 / Z0), by bridge sampling.
+
+    log_w0: (n0,), log w at samples from the base. log_w1: (n1,), log w at samples from the target.
+    log_r: a number, the log of the first guess.
+    Returns log_r: a number. For example, the logs of [1, 9], [9] and 1 give log(7) after one
+    update, and log(5.5) after two.
+    """
+    ### BEGIN SOLUTION
+    for _ in range(n_updates):
+        top = log_w0 - np.logaddexp(log_r, log_w0)
+        bottom = -np.logaddexp(log_r, log_w1)
+        # With a log Z0 of zero, estimate_log_z is just the log of a mean.
+        log_r = estimate_log_z(top, 0) - estimate_log_z(bottom, 0)
+    return log_r
+    ### END SOLUTION
+
+
+# %% [markdown]
+# Try it on $d$ independent copies of the two-state case. When the two sides barely overlap, a whole
+# update overshoots, and $r$ swings for ever between too low and too high. So each of our 20 updates
+# goes only halfway, on the log scale. That settles at the value which a whole update would leave as
+# it is.
+
+# %% demo="estimate_log_z bridge_log_ratio"
+rng, sizes = np.random.default_rng(0), [5, 10, 20, 30, 40, 60]
+errors = np.zeros((len(sizes), 40, 21))  # size, try, updates so far
+for i, d in enumerate(sizes):
+    for j in range(40):
+        log_w0 = np.log(9) * rng.binomial(d, 1 / 4, 1000)
+        log_w1 = np.log(9) * rng.binomial(d, 3 / 4, 500)
+        log_r = [estimate_log_z(log_w0, 0.0)]  # importance sampling gives the first guess
+        for _ in range(20):
+            updated = bridge_log_ratio(log_w0[:500], log_w1, log_r[-1], 1)
+            log_r.append((log_r[-1] + updated) / 2)
+        errors[i, j] = np.array(log_r) - d * np.log(3)
+
+### PICTURE
+sizes_of_errors = np.median(np.abs(errors), axis=1)
+fig, ax = figure()
+ax.plot(sizes, sizes_of_errors[:, 0], "o-", label="importance sampling")
+ax.plot(sizes, sizes_of_errors[:, -1], "s--", label="bridge sampling")
+ax.set(yscale="log", xlabel="copies d", ylabel="median size of error (nats)")
+ax.set_title("1,000 samples for each method")
+ax.legend()
+for d, (plain, *_, bridged) in zip(sizes, sizes_of_errors, strict=True):
+    print(f"d = {d:2}: off by {plain:5.2f} nats, and with the bridge by {bridged:.2f}")
+
+# %% [markdown]
+# From $d = 20$ on, the bridge is about ten times as accurate, for the same number of samples. By
+# $d = 60$ hardly any samples from either side reach the middle, and the bridge too is off by about
+# a nat. And we had exact samples of the target here, which a real model does not hand out.
+
+# %% question="q_bridge_needs"
+
+# %% [markdown]
+# ## Optional: which AIS is sound?
+# <!-- builds on: Annealed importance sampling -->
+#
+# Nine people have each written `ais`, and tried it on an RBM of a few units. One is right. The
+# others have bugs, some of them the same bug. You cannot read their code, but you have the
+# log-weights of 500 runs of each, with three links a run.
+
+# %% [markdown]
+# ### Exercise: `diagnose_ais`
+#
+# Write the experiment that finds the sound one. What does AIS promise of its weights, however few
+# the links, and what does it not?
+#
+# Exactly one suspect is sound, and the margin is wide: it keeps its promise to within 0.05 nats,
+# and each of the others breaks it by more than 0.2. The check tries 12 line-ups, with new models
+# and in new orders, and you must be right on all of them. `all_states` lists the states of a layer,
+# and `example("diagnose_ais")` gives you the arguments of one line-up, to try ideas on.
+
+
+# %% exercise="diagnose_ais"
+def diagnose_ais(log_w, W, b, c, b0):
+    """Which suspect's log-weights come from a sound AIS, from the base b0 to the RBM (W, b, c)?
+
+    log_w: (suspects, runs), which do not include log Z0.
+    W: (visible, hidden). b, b0: (visible,). c: (hidden,). No layer has over 3 units.
+    Returns sound: an integer, the sound suspect's index, counted from 0.
+    """
+    ### BEGIN SOLUTION
+    v = all_states(len(b))
+    log_z0, log_z1 = (np.logaddexp.reduce(tempered_log_score(v, W, b, c, b0, t)) for t in (0, 1))
+    estimates = np.array([estimate_log_z(runs, log_z0) for runs in log_w])
+    return np.argmin(np.abs(estimates - log_z1))
+    ### END SOLUTION
+
+
+# %% demo="effective_sample_size diagnose_ais"
+log_w, W, b, c, b0 = example("diagnose_ais")
+sound = diagnose_ais(log_w, W, b, c, b0)
+ess = [effective_sample_size(runs) for runs in log_w]
+
+### PICTURE
+fig, axes = figure(3, 3, sharex=True, figsize=(10, 6))
+for i, ax in enumerate(axes.flat):
+    ax.hist(log_w[i], np.linspace(log_w.min(), log_w.max(), 30))
+    ax.set_title(f"{'your choice' if i == sound else f'suspect {i}'}: ESS {ess[i]:.0f}")
+fig.supxlabel("log-weight")
+fig.supylabel("runs")
+
+# %% [markdown]
+# Could you have picked the sound one from these pictures, or by its ESS? A broken AIS can look
+# steadier than a sound one, which is why new code is first tried on a model whose $Z$ is known.
 
 # %% [markdown]
 # ## What to take away
@@ -578,8 +675,20 @@ axes[0].legend()
 #   ratio.
 # - A mean of importance weights is unbiased for $Z_1 / Z_0$. Its log is too low on average, so a
 #   poor estimate tends to make a model look good.
-# - A low effective sample size is a warning. A high one is no proof.
+# - The effective sample size says how evenly the weights that you saw are spread. A low one is a
+#   warning.
 # - Bridge sampling meets the target halfway, if you can sample from both ends.
 # - AIS needs samples of the base alone: weigh, then move, along a path of short links. Add links
 #   until the estimate stops rising and the ESS is high, and test your code where the answer is
 #   known.
+
+# %% [markdown]
+# ## What to read next
+#
+# - Neal, "Annealed Importance Sampling", *Statistics and Computing*, 2001: the method.
+# - Salakhutdinov and Murray, "On the Quantitative Analysis of Deep Belief Networks", ICML 2008: AIS
+#   for RBMs of real size.
+# - Meng and Wong, "Simulating Ratios of Normalizing Constants via a Simple Identity: A Theoretical
+#   Exploration", *Statistica Sinica*, 1996: bridge sampling.
+# - Burda, Grosse and Salakhutdinov, "Accurate and Conservative Estimates of MRF Log-likelihood
+#   Using Reverse Annealing", AISTATS 2015: an estimate that errs on the other side.

@@ -122,20 +122,20 @@ QUESTIONS: list[Question] = [
         "During SML training the persistent chains show varied, convincing images. What follows?",
         [
             Option(
-                "The model gives these images about the right probabilities.",
+                "The model probably gives these images roughly the right probabilities.",
                 "The chains can tour good images whose probabilities are wildly uneven.",
             ),
             Option(
-                "Gibbs sampling mixes well in the finished model.",
+                "Gibbs sampling should mix fairly well in the finished model.",
                 "The updates were moving the chains too, and that help ends when training does.",
             ),
             Option(
-                "Not much: learning itself pushes the chains around.",
+                "The updates keep the chains moving, whatever the model's probabilities are.",
                 "Each update lowers the score of where they sit. Test with fixed parameters.",
                 right=True,
             ),
             Option(
-                "The chains have found the model's modes, and will now stay in them.",
+                "The chains seem to have found the model's modes, and will mostly stay in them.",
                 "Fantasy particles are samples, not modes, and they keep moving.",
             ),
         ],

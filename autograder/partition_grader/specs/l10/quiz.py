@@ -207,21 +207,22 @@ QUESTIONS: list[Question] = [
         "What follows?",
         [
             Option(
-                "The runs agree, but they may all have missed a region of high probability.",
+                "The runs agree with each other. That sets no limit on how far too low the "
+                "estimate is.",
                 "The weights tell you only about the places that the runs reached.",
                 right=True,
             ),
             Option(
-                "The estimate of $Z$ is within a few per cent of the truth.",
+                "The estimate of $Z$ may be a little off, but by no more than several per cent.",
                 "That is what the weights' spread suggests. Could there be a weight so rare and "
                 "so large that 100 runs have not met it?",
             ),
             Option(
-                "The runs are strongly correlated, and so of little use.",
+                "The runs have probably become correlated, which would make them of little use.",
                 "Each run has its own random numbers. Equal weights are what AIS aims for.",
             ),
             Option(
-                "The model fits its data well.",
+                "The model seems to fit its data fairly well, though more runs would be safer.",
                 "AIS sees the model and the base. Where would the data come in?",
             ),
         ],

@@ -1,0 +1,84 @@
+import numpy as np
+from numpy.random import Generator
+
+import partition_reference as ref
+from partition_grader.spec import Args
+from partition_grader.specs._diagnosis import Broken, Diagnosis, Run, two_modes
+from partition_lab.engine.calls import Array
+
+RUNS, STATES = 100, ref.all_states(3)
+
+
+def estimator(particles: int, bend: Run = lambda p: p, finish: Run = lambda dW: dW) -> Run:
+    """It draws its particles from `bend(p)`, and returns `finish(dW)`."""
+
+    def run(rng: Generator, v: Array, W: Array, b: Array, c: Array) -> Array:
+        law = ref.normalize(bend(ref.rbm_visible_law(W, b, c)))
+        shares = rng.multinomial(particles, law, RUNS) / particles
+        negative = np.einsum("rs,si,sj->rij", shares, STATES, ref.sigmoid(STATES @ W + c))
+        return finish(ref.rbm_statistics(v, W, c)[0] - negative).round(2)
+
+    return run
+
+
+def independent(p: Array) -> Array:
+    return np.asarray(np.prod(np.where(STATES == 1, p @ STATES, 1 - p @ STATES), axis=1))
+
+
+def setting(rng: Generator) -> Args:
+    return STATES[rng.integers(8, size=3)], *two_modes(rng, 5)
+
+
+def bias(estimates: Array, v: Array, W: Array, b: Array, c: Array) -> Array:
+    return np.asarray(estimates.mean(axis=1) - ref.rbm_log_likelihood_gradient(v, W, b, c)[0])
+
+
+BROKEN = [
+    Broken(
+        "likely states favoured",
+        estimator(400, bend=lambda p: p**3),
+        "You trusted one whose particles crowd into the likeliest states. It uses many, so its "
+        "runs agree closely. Which kind of error do more runs remove, and which do they not?",
+    ),
+    Broken(
+        "independent units",
+        estimator(400, bend=independent),
+        "You trusted one that draws each unit by itself. It uses many particles, so single runs "
+        "can beat the sound one's. Is a sound estimator close every time, or right on average?",
+    ),
+    Broken(
+        "uniform particles",
+        estimator(10, bend=np.ones_like),
+        "You trusted one whose particles are fair coins, whatever the model. What do you hold "
+        "the estimates against, and does it depend on all of W, b and c?",
+    ),
+    Broken(
+        "hidden units swapped",
+        estimator(10, finish=lambda dW: dW[..., ::-1]),
+        "You trusted one that has the right numbers in the wrong columns. Could errors of "
+        "opposite signs, in different entries, cancel in what you measure?",
+    ),
+    Broken(
+        "too long",
+        estimator(100, finish=lambda dW: 1.5 * dW),
+        "You trusted one whose gradient has the right direction and the wrong length. Does your "
+        "experiment see both?",
+    ),
+]
+DIAGNOSIS = Diagnosis(bias, setting, estimator(10), BROKEN, near=0.03, far=0.1)
+
+
+def diagnose_gradients(estimates: Array, v: Array, W: Array, b: Array, c: Array) -> int:
+    return DIAGNOSIS.find(estimates, v, W, b, c)
+
+
+SPEC = DIAGNOSIS.exercise(
+    diagnose_gradients,
+    nudges=(
+        "This model is small. What can you compute exactly, to hold the suspects against?",
+        "A sound estimator with few particles is far off in every single run. What is it that "
+        "equals the exact gradient?",
+        "Deal with the runs first, and take sizes of errors only afterwards. Then find one number "
+        "for each suspect, in which no two entries can cancel.",
+    ),
+)

@@ -1,0 +1,100 @@
+from collections.abc import Callable
+
+import numpy as np
+from numpy.random import Generator
+
+import partition_reference as ref
+from partition_grader.spec import Args
+from partition_grader.specs._diagnosis import Broken, Diagnosis, Run, two_modes
+from partition_lab.engine.calls import Array
+
+CHAINS, V, H = 100_000, ref.all_states(3), ref.all_states(2)
+
+
+def tallied(transition: Callable[..., Array]) -> Run:
+    def run(rng: Generator, W: Array, b: Array, c: Array) -> Array:
+        return rng.multinomial(CHAINS, transition(W, b, c)) / CHAINS
+
+    return run
+
+
+def coins(p: Array, states: Array = V) -> Array:
+    """The chance of each state, for each row of independent coins."""
+    return np.asarray(np.prod(np.where(states == 1, p[:, None], 1 - p[:, None]), axis=2))
+
+
+def hidden_means(W: Array, b: Array, c: Array) -> Array:
+    return coins(ref.visible_probabilities(ref.hidden_probabilities(V, W, c), W, b))
+
+
+def hidden_for_each_unit(W: Array, b: Array, c: Array) -> Array:
+    return coins(ref.gibbs_transition(W, b, c) @ V)
+
+
+def one_uniform(W: Array, b: Array, c: Array) -> Array:
+    """A state comes up if the number is below its on units' chances, and above the others'."""
+    p = ref.visible_probabilities(H, W, b)[:, None]
+    down = np.where(V == 1, p, 1).min(axis=2) - np.where(V == 0, p, 0).max(axis=2)
+    return np.asarray(coins(ref.hidden_probabilities(V, W, c), H) @ np.maximum(down, 0))
+
+
+def setting(rng: Generator) -> Args:
+    W, b, c = two_modes(rng, 4)
+    c[0] += rng.choice([-2, 2])  # so that some state leaves this unit in doubt
+    return W, b, c
+
+
+def error(moves: Array, W: Array, b: Array, c: Array) -> Array:
+    return np.asarray(moves - ref.gibbs_transition(W, b, c))
+
+
+STATIONARY = " It leaves p(v) as it is. Is the Gibbs step the only move that does?"
+MEANS = (
+    " Each unit by itself is on as often as it should be. Does your experiment see which units "
+    "are on together?"
+)
+BROKEN = [
+    Broken(
+        "hidden means passed on",
+        tallied(hidden_means),
+        "You trusted one that passes p(h | v) down in place of a drawn h. Does the step that you "
+        "compare with go through every hidden state, each with its chance?",
+    ),
+    Broken(
+        "five steps",
+        tallied(lambda *model: np.linalg.matrix_power(ref.gibbs_transition(*model), 5)),
+        "You trusted one that takes five steps in a call." + STATIONARY,
+    ),
+    Broken(
+        "half of the rows left behind",
+        tallied(lambda *model: (np.eye(8) + ref.gibbs_transition(*model)) / 2),
+        "You trusted one that moves only half of its chains." + STATIONARY,
+    ),
+    Broken(
+        "a hidden draw for each visible unit",
+        tallied(hidden_for_each_unit),
+        "You trusted one that draws h afresh for each visible unit." + MEANS,
+    ),
+    Broken(
+        "one uniform number a row",
+        tallied(one_uniform),
+        "You trusted one whose visible units share one random number." + MEANS,
+    ),
+]
+DIAGNOSIS = Diagnosis(error, setting, tallied(ref.gibbs_transition), BROKEN, near=0.01, far=0.15)
+
+
+def diagnose_steps(moves: Array, W: Array, b: Array, c: Array) -> int:
+    return DIAGNOSIS.find(moves, W, b, c)
+
+
+SPEC = DIAGNOSIS.exercise(
+    diagnose_steps,
+    nudges=(
+        "Each suspect's table is a transition matrix. What would that of a true Gibbs step be?",
+        "Your own `gibbs_step` is sound. Start many chains in one state: which row of the table "
+        "does their tally give you?",
+        "A row of 0s and 1s, read as a binary number, is its index in `all_states`. Compare whole "
+        "tables, in such a way that no two errors can cancel.",
+    ),
+)

@@ -1,0 +1,84 @@
+"""The diagnoses: any sound experiment passes, and a shallow one fails with a hint that is true."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from partition_grader.cases.drawing import as_answer, draw_suite
+from partition_grader.lessons.catalog import lesson_of
+from partition_lab.engine.judge import judge
+from tests.lessons.experiments import SHALLOW, SOUND
+
+
+@cache
+def suite_of(name):
+    return draw_suite(lesson_of(name).exercise(name), 5)
+
+
+def verdict_on(name, answer):
+    return judge(suite_of(name), as_answer(lesson_of(name).exercise(name), answer))
+
+
+def each(table):
+    pairs = [(name, label) for name, answers in table.items() for label in answers]
+    return pytest.mark.parametrize(("name", "label"), pairs)
+
+
+@each(SOUND)
+def test_a_sound_experiment_passes(name, label):
+    assert verdict_on(name, SOUND[name][label]).status == "passed"
+
+
+@each(SHALLOW)
+def test_a_shallow_experiment_earns_nothing(name, label):
+    verdict = verdict_on(name, SHALLOW[name][label])
+    assert verdict.score == 0
+    assert "line-ups. You trusted one " in verdict.hint
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "words"),
+    [
+        ("diagnose_gradients", "single runs", "uses many"),
+        ("diagnose_gradients", "grand mean", "wrong columns"),
+        ("diagnose_gradients", "direction", "wrong length"),
+        ("diagnose_steps", "stationary", "leaves p(v) as it is"),
+        ("diagnose_steps", "unit means", "on together"),
+        ("diagnose_sml", "first call", "only its first call"),
+        ("diagnose_sml", "exact gradient", "nears the exact gradient sooner"),
+        ("diagnose_ais", "mean of the logs", "mean of their logs"),
+        ("diagnose_ais", "highest ESS", "caps its large weights"),
+    ],
+)
+def test_the_hint_names_what_the_experiment_cannot_see(name, label, words):
+    assert words in verdict_on(name, SHALLOW[name][label]).hint
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_guesses_and_slips_of_form_are_named(name):
+    right, rng = lesson_of(name).exercise(name).oracle, np.random.default_rng(0)
+    causes = {
+        "always the same suspect": lambda *args: 3,
+        "counts from 1": lambda *args: right(*args) + 1,
+        "not an index": lambda runs, *_: runs.std(),
+    }
+    for cause, answer in causes.items():
+        verdict = verdict_on(name, answer)
+        assert (verdict.score, verdict.cause.name) == (0, cause)
+    assert verdict_on(name, lambda runs, *_: rng.integers(len(runs))).score == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SOUND)
+def test_over_many_line_ups_sound_experiments_never_miss_and_no_short_cut_is_reliable(name):
+    exercise = lesson_of(name).exercise(name)
+    cases = [case for seed in range(6) for case in draw_suite(exercise, seed).cases]
+    truth = np.array([case.checks[0].expected for case in cases])
+
+    def rate(answer):
+        return np.mean([answer(*case.args) for case in cases] == truth)
+
+    assert {label for label, answer in SOUND[name].items() if rate(answer) < 1} == set()
+    assert {label for label, answer in SHALLOW[name].items() if rate(answer) > 0.7} == set()
+    assert set(truth) == set(range(9))
