@@ -19,7 +19,8 @@ QUESTIONS: list[Question] = [
     ),
     Numeric(
         "q_three_a",
-        "With the same scores (A 8, B 10, C 2), what is the probability of A?",
+        "A model gives the outcomes A, B and C the scores 8, 10 and 2. What is the "
+        "probability of A?",
         answer=lambda: 8 / 20,
         why="A holds 8 of the 20 units of score: $8 / 20 = 0.4$.",
         slips=[
@@ -30,7 +31,8 @@ QUESTIONS: list[Question] = [
     ),
     Numeric(
         "q_three_b",
-        "And what is the probability of B?",
+        "A model gives the outcomes A, B and C the scores 8, 10 and 2. What is the "
+        "probability of B?",
         answer=lambda: 10 / 20,
         why="B holds half of the total score: $10 / 20 = 0.5$.",
         slips=[

@@ -167,7 +167,8 @@ QUESTIONS: list[Question] = [
     ),
     Choice(
         "q_word_proposal",
-        "Every word has a positive score. Which are true of the importance-sampled estimate?",
+        "You estimate a vocabulary's $Z$ by importance sampling from a proposal $q$. Every "
+        "word has a positive score. Which are true of the estimate?",
         [
             Option(
                 "Its expectation is $Z$ for any $q$ that gives every word some chance.",

@@ -97,7 +97,9 @@ QUESTIONS: list[Question] = [
     ),
     Choice(
         "q_chain_sign",
-        "The ends should differ, and $w_1, \\dots, w_5$ are $0.5, -1, 2, -1, 1$. Which small "
+        "Six units of $\\pm 1$ stand in a row, joined by five weights, with no biases. Only "
+        "the two ends are visible, and in the two training cases they differ, once each "
+        "way round. The weights $w_1, \\dots, w_5$ are $0.5, -1, 2, -1, 1$. Which small "
         "change to $w_1$ raises the likelihood?",
         [
             Option(
@@ -204,10 +206,10 @@ QUESTIONS: list[Question] = [
     ),
     Choice(
         "q_slow_mixing",
-        "Four units all want to agree, as in the picture, with $w = 5$. You start 1,000 "
-        "chains all on and run 20 sweeps. The share of units that are on barely moves from "
-        "one sweep to the next. What do you get if you now estimate the free means from "
-        "these chains?",
+        "Four units all want to agree: every pair has the weight 5, and the biases make "
+        "all-off and all-on equally likely. You start 1,000 chains all on and run 20 "
+        "sweeps. The share of units that are on barely moves from one sweep to the next. "
+        "What do you get if you now estimate the free means from these chains?",
         [
             Option(
                 "Good estimates: a share that has stopped moving shows equilibrium.",
@@ -231,9 +233,11 @@ QUESTIONS: list[Question] = [
     ),
     Written(
         "q_local_rule",
-        "Go back to the six units in a row. Explain how the rule for $w_1$, which looks only at "
-        "$v_1$ and $h_1$, can depend on $w_3$. Then say what becomes of that if you take its means "
-        "after a single Gibbs sweep from random hidden values, starting with $h_1$.",
+        "Six units stand in a row, $v_1, h_1, \\dots, h_4, v_2$, joined by the weights "
+        "$w_1, \\dots, w_5$. Explain how the learning rule for $w_1$, which looks only at "
+        "$v_1$ and $h_1$, can depend on $w_3$. Then say what becomes of that if you take "
+        "its means after a single Gibbs sweep from random hidden values, starting with "
+        "$h_1$.",
         model="The means are taken under the distribution of the whole network. With both ends "
         "clamped, the far end pulls on $h_1$ through all the links between them, and the sign of "
         "$w_3$ decides which way. That holds only at equilibrium. In the first sweep $h_1$ sees "

@@ -6,8 +6,9 @@ from partition_reference import sigmoid
 QUESTIONS: list[Question] = [
     Numeric(
         "q_stationary_on",
-        "Another lamp turns on with probability <<up>> when it is off, and turns off with "
-        "probability <<down>> when it is on. What is its stationary probability of being on?",
+        "In each step, a lamp turns on with probability <<up>> when it is off, and turns "
+        "off with probability <<down>> when it is on. What is its stationary probability of "
+        "being on?",
         numbers=lambda rng: {"up": rng.integers(2, 40) / 100, "down": rng.integers(2, 40) / 100},
         answer=lambda up, down: up / (up + down),
         why="The flows balance when (1 - p) × <<up>> = p × <<down>>, so p is <<up>> divided by "

@@ -18,9 +18,10 @@ _TWO_UNITS = "Two units have the weight <<w>> and the biases $b_1$ = <<b1>> and 
 QUESTIONS: list[Question] = [
     Numeric(
         "q_conditional_by_hand",
-        "In another garden, wet grass has the scores <<p>> (no rain, sprinkler off), <<q>> (no "
-        "rain, sprinkler on), <<r>> (rain, sprinkler off) and <<s>> (rain, sprinkler on). The "
-        "scores with dry grass add up to <<dry>>. What is $p(\\text{rain} \\mid \\text{wet})$?",
+        "In a model of a garden, wet grass has the scores <<p>> (no rain, sprinkler off), "
+        "<<q>> (no rain, sprinkler on), <<r>> (rain, sprinkler off) and <<s>> (rain, "
+        "sprinkler on). The scores with dry grass add up to <<dry>>. What is "
+        "$p(\\text{rain} \\mid \\text{wet})$?",
         numbers=lambda rng: dict(
             zip(
                 ("p", "q", "r", "s", "dry"),
@@ -210,8 +211,8 @@ QUESTIONS: list[Question] = [
     ),
     Choice(
         "q_pseudo_uses",
-        "Your fitted model of 64 spins has a coupling, large or small, for every pair. Which of "
-        "these is still out of easy reach?",
+        "An Ising model of 64 spins has a coupling, large or small, for every pair, and you "
+        "know them all. Which of these is still out of easy reach?",
         [
             Option(
                 "The probability that one missing spin is up, given the other 63.",

@@ -85,7 +85,8 @@ QUESTIONS: list[Question] = [
     ),
     Choice(
         "q_by_parts",
-        "Compare $J$ before and after your integration by parts. What did that step achieve?",
+        "The score matching loss $J$ comes from the Fisher divergence by way of an "
+        "integration by parts. What does that step achieve?",
         [
             Option(
                 "It removes the model's $Z$, which had still to be found.",

@@ -3,8 +3,9 @@ from partition_grader.questions import Choice, Numeric, Option, Question, Slip, 
 QUESTIONS: list[Question] = [
     Choice(
         "q_free_log_z",
-        "You maximise the mean of $a(x) - \\zeta$ over the data, with $\\zeta$ a free "
-        "parameter. Where does $\\zeta$ go?",
+        "A model has the log-score $a(x)$, and a free parameter $\\zeta$ stands in for "
+        "$\\log Z$. You maximise the mean of $a(x) - \\zeta$ over the data. Where does "
+        "$\\zeta$ go?",
         [
             Option(
                 "To $\\log Z$, since that makes the model a distribution.",
@@ -31,8 +32,9 @@ QUESTIONS: list[Question] = [
     ),
     Numeric(
         "q_data_or_noise",
-        "A point has $\\tilde p(x)$ = <<p>> and $q(x)$ = <<q>>. The current guess of $Z$ is <<Z>>, "
-        "and $k$ = <<k>>. What probability does the classifier give to its being data?",
+        "In NCE, a point has $\\tilde p(x)$ = <<p>> and $q(x)$ = <<q>>. The current guess "
+        "of $Z$ is <<Z>>, and $k$ = <<k>>. What probability does the classifier give to its "
+        "being data?",
         numbers=lambda rng: {
             "p": rng.integers(2, 10),
             "q": rng.choice([0.02, 0.05, 0.1, 0.2]),
@@ -92,7 +94,7 @@ QUESTIONS: list[Question] = [
     ),
     Choice(
         "q_noise_must",
-        "Which of these are true of the noise distribution $q$?",
+        "Which of these are true of NCE's noise distribution $q$?",
         [
             Option(
                 "The easier it is to tell from the data, the faster the model learns.",
