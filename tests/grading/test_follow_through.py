@@ -93,6 +93,13 @@ def test_nothing_from_a_worker_with_a_solution_is_shown(graded, tell):
     assert "noitulos_dekrow" not in told
 
 
+def test_no_figure_from_such_a_worker_is_shown(graded):
+    scaled = SOFTMAX.replace("return ", "return 1.37 * ")
+    assert "1.37" in item(graded("01", softmax=scaled), "softmax").hint
+    helped = item(graded("01", log_partition=WRONG, softmax=scaled), "softmax")
+    assert helped.hint == "Symptom: constant factor. Where could that come from?"
+
+
 def test_a_worker_gets_no_later_solution_and_no_key(schemes):
     code = "\n".join(cells_for(schemes("01").solutions, ["log_partition"]))
     assert "def log_partition" in code

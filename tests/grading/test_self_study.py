@@ -58,7 +58,8 @@ def test_a_library_function_in_a_script_is_no_answer(tmp_path):
 def test_an_answer_that_fails_only_sometimes_gets_its_verdict(tmp_path):
     script = tmp_path / "answers.py"
     script.write_text(
-        "calls = []\ndef normalize(s):\n    calls.append(0)\n    return s / s.sum() * (len(calls) % 2)"
+        "import random\nrandom.seed(0)\n"
+        "def normalize(s):\n    return s / s.sum() * random.randrange(2)"
     )
     assert statuses(script, "--seed", 1) == (1, {"normalize": "failed"})
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.errors import Flaky
 from hypothesis.internal.conjecture.providers import AVAILABLE_PROVIDERS, HypothesisProvider
 from hypothesis.strategies import SearchStrategy
 
@@ -81,7 +82,7 @@ def run_property(
 
     token = SALT.set(salt)
     try:
-        with suppress(AssertionError, StopSearch):
+        with suppress(AssertionError, StopSearch, Flaky):  # an answer may fail only sometimes
             holds()
     finally:
         SALT.reset(token)

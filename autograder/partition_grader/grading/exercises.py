@@ -22,7 +22,7 @@ from partition_lab.engine.optional import optional
 from partition_lab.engine.trials import FATAL, Trial, is_fatal, smallest_failure
 
 _LACKING = Cause("missing package", "It needs a package that is not installed here.")
-_MEASURED = re.compile(r"(?<=always )-?\d\S*")  # as in "always 1.37 times the right value"
+_FIGURE = re.compile(r"(?<![\w(])\d")
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,21 @@ def judge_all(scheme: Scheme, session: Session) -> dict[str, tuple[Verdict, Show
         session.restart()
     for name in sorted(again, key=lambda name: attempts[name].moment):
         shown[name] = optional(partial(_show, scheme, session, attempts[name]), shown[name])
-    return {name: (attempts[name].verdict, shown[name]) for name in names}
+    return {name: (_without_figures(attempts[name].verdict, scheme), shown[name]) for name in names}
+
+
+def _without_figures(verdict: Verdict, scheme: Scheme) -> Verdict:
+    """A hint's figures are measured from results, in which a worker could spell a solution."""
+    if not verdict.given or not (cause := verdict.cause):
+        return verdict
+    rest = cause.hint
+    for known in optional(lambda: [m.hint for m in scheme.practice(verdict.name).mistakes], []):
+        rest = rest.replace(known, "")
+    if not _FIGURE.search(rest):
+        return verdict
+    questions = [x for x in re.split(r"(?<=[.?]) ", cause.hint) if x.endswith("?")]
+    hint = " ".join([f"Symptom: {cause.name}.", *(x for x in questions if not _FIGURE.search(x))])
+    return replace(verdict, cause=Cause(cause.name, hint))
 
 
 def _needs_example(verdict: Verdict) -> bool:
@@ -117,9 +131,6 @@ def _for_student(verdict: Verdict, shown: Shown, cells: Sequence[str]) -> Verdic
         faults = shown.fault, shown.example and shown.example.outcome.fault
         if not any(f and f.origin == package for f in faults) and not _imports(package, cells):
             verdict = replace(verdict, missing_package=_LACKING.name, cause=_LACKING)
-    if verdict.given and verdict.cause:
-        hint = _MEASURED.sub("a constant", verdict.cause.hint)
-        verdict = replace(verdict, cause=Cause(verdict.cause.name, hint))
     if verdict.given and verdict.example:
         verdict = replace(verdict, note=f"{verdict.note} The example uses only your own code.")
     return verdict

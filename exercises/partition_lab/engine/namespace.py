@@ -17,7 +17,7 @@ from typing import Any, Literal
 import numpy as np
 
 from .arguments import Arguments
-from .calls import CPU_SECONDS, Call, Definition, Fault, Outcome, Reply
+from .calls import CPU_SECONDS, Call, Definition, Fault, Outcome, Reply, Rng
 from .loops import is_endless
 from .memory import peak_of
 from .optional import optional
@@ -89,7 +89,9 @@ class Namespace:
         return _plain(self.names.get(name))
 
     def call(self, call: Call) -> Outcome:
-        rng = np.random.default_rng(call.seed)
+        # Making a generator takes longer than most calls that need none.
+        is_random = any(isinstance(argument, Rng) for argument in call.args)
+        rng: Any = np.random.default_rng(call.seed) if is_random else None
         untouched = _position(rng)
         args = Arguments(call.args, rng)
         parts, fault, peak, printed = {}, None, 0, _Head()
@@ -155,9 +157,9 @@ def _run(function: Any, args: list[Any], trace_memory: bool) -> tuple[Any, int]:
     return peak_of(function, args) if trace_memory else (function(*args), 0)
 
 
-def _position(rng: Any) -> tuple[object, int]:
+def _position(rng: Any) -> object:
     # Spawning a child is a use too, though it leaves the state as it was.
-    return rng.bit_generator.state, rng.bit_generator.seed_seq.n_children_spawned
+    return rng and (rng.bit_generator.state, rng.bit_generator.seed_seq.n_children_spawned)
 
 
 def _plain(value: Any, nested: bool = False) -> Reply:
