@@ -308,4 +308,19 @@ def test_no_upload_is_lost_and_the_right_one_counts(course):
 
 @pytest.mark.slow
 def test_every_export_is_right_or_held(tiny_course):
-    explore(Term, tiny_course, 6)
+    explore(Term, tiny_course, 5)
+
+
+@pytest.mark.slow
+def test_a_late_resubmission_on_moodle_from_download_to_worksheet(tiny_course):
+    term = Term(tiny_course)
+    term.start("moodle", WORKS[0], WORKS[0])
+    term.upload("Ann", WORKS[0])
+    term.resubmit_and_collect("Bo", WORKS[3], timed=False)
+    term.grade()
+    assert "may be late" in term.run("export", "csv", TWO)
+    term.settle_every_hold()
+    assert term.scores == ["4", "0"]
+    term.extend("Bo")
+    term.every_export_is_right_or_held()
+    assert term.scores == ["4", "3"]

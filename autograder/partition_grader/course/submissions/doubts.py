@@ -55,7 +55,7 @@ def _lateness(one: History, due: datetime, home: Path) -> str:
     if not (one.entry and upload):
         return ""
     if upload.extended and upload.time and upload.time > due:
-        return "Moodle shows an extension. Grant it here too, with `partition-lab extend`."
+        return "Moodle shows an extension. Grant it here too: `partition-lab course extend`."
     is_known = (home / TIMESTAMP).exists() or (one.entry.lms == "canvas" and not upload.late)
     if is_known or not upload.collected or datetime.fromisoformat(upload.collected) <= due:
         return ""
