@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from partition_grader.grading.marked_copy import marked_copy
 from partition_grader.grading.submission import grade_folder, grade_notebook
+from partition_grader.grading.written import is_written, written_item
 from partition_grader.notebooks.library_calls import library_calls
 from partition_grader.worker import Session
 from tests.grading.schemes import item, losses, solved
@@ -123,6 +124,17 @@ def test_a_digest_follows_its_own_answer_and_nothing_else(graded, tmp_path):
         (tmp_path / "mine.py").write_text(text)
         results.append(graded("01", folder=tmp_path, normalize="from mine import *"))
     assert changed(*results) == {"normalize"}
+
+
+def test_a_digest_follows_a_pasted_picture(schemes):
+    scheme = schemes("02")
+    task = next(task for task in scheme.tasks if is_written(task))
+    notebook, digests = solved(scheme, **{task.name: "![](attachment:my%20scan.png)"}), set()
+    cell = next(cell for cell in notebook["cells"] if cell["id"] == task.name)
+    for data in "AAAA", "BBBB", "AAAA":
+        cell["attachments"] = {"my scan.png": {"image/png": data}}
+        digests.add(written_item(notebook, scheme, task).digest)
+    assert len(digests) == 2
 
 
 def test_correct_work_takes_one_worker(graded, monkeypatch):

@@ -62,8 +62,9 @@ def _without_figures(verdict: Verdict, scheme: Scheme) -> Verdict:
     if not verdict.given or not (cause := verdict.cause):
         return verdict
     rest = cause.hint
-    for known in optional(lambda: [m.hint for m in scheme.practice(verdict.name).mistakes], []):
-        rest = rest.replace(known, "")
+    practice = optional(lambda: scheme.practice(verdict.name), scheme.suites[verdict.name])
+    for mistake in practice.mistakes:
+        rest = rest.replace(mistake.hint, "")
     if not _FIGURE.search(rest):
         return verdict
     questions = [x for x in re.split(r"(?<=[.?]) ", cause.hint) if x.endswith("?")]
