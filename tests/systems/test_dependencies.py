@@ -37,7 +37,9 @@ def imported(path):
 
 
 def test_all_that_is_imported_is_declared_with_a_lowest_version():
-    declared = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    extras = [lines for name, lines in project["optional-dependencies"].items() if name != "test"]
+    declared = sum(extras, project["dependencies"])
     assert [line for line in declared if ">=" not in line] == []
     folders = "autograder", "reference", "exercises/partition_lab"
     paths = [path for folder in folders for path in (CHECKOUT / folder).rglob("*.py")]

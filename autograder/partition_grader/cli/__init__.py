@@ -40,8 +40,9 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a Windows pipe may have no ✓
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # on Windows, a file would get ? for ✓ and for 李
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         build_app()(prog_name="partition-lab")
     except (UserError, OSError) as error:

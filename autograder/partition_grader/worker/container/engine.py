@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 from collections.abc import Sequence
+from typing import Any
 
 from partition_grader.errors import UserError
 
@@ -41,6 +42,14 @@ def ask(engine: Engine, *arguments: str) -> subprocess.CompletedProcess[str]:
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         return subprocess.CompletedProcess(command, 1, "", str(error))
+
+
+def start(engine: Engine, *arguments: str, **streams: Any) -> subprocess.Popen[bytes]:
+    """Out of reach of Ctrl+C, after which Podman would leave its containers behind."""
+    own_group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    return subprocess.Popen(
+        [*engine, *arguments], start_new_session=True, creationflags=own_group, **streams
+    )
 
 
 def last_line(log: str) -> str:

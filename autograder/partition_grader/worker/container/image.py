@@ -1,5 +1,6 @@
 """Build the image from the installed version. It is named by a hash of all that goes into it."""
 
+import contextlib
 import hashlib
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from partition_grader.clutter import is_clutter
 from partition_grader.errors import UserError
 from partition_grader.requirements import requirements_file
 
-from .engine import Engine, ask
+from .engine import Engine, ask, last_line, start
 
 DEFAULT_BASE = "python:{}.{}-slim".format(*sys.version_info)
 _LIBRARIES = "ipython ipywidgets landlockpy matplotlib numpy psutil pyseccomp scipy threadpoolctl"
@@ -29,7 +30,7 @@ def ensure_image(engine: Engine, base: str = DEFAULT_BASE, packages: Sequence[st
     digest = hashlib.sha256(repr([base_id, sorted(files.items())]).encode()).hexdigest()
     image = f"localhost/partition-lab:{digest[:16]}"
     if not _id(engine, image):
-        with tempfile.TemporaryDirectory(prefix="partition-lab-") as folder:
+        with _temporary_folder() as folder:
             for name, data in files.items():
                 Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
                 Path(folder, name).write_bytes(data)
@@ -60,15 +61,29 @@ def _read(package: Path, paths: Iterable[Path]) -> dict[str, bytes]:
     }
 
 
+def _temporary_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="partition-lab-", ignore_cleanup_errors=True)
+
+
 def _id(engine: Engine, image: str) -> str:
     return ask(engine, "image", "inspect", "--format", "{{.Id}}", image).stdout.strip()
 
 
 def _show(engine: Engine, doing: str, *arguments: str) -> None:
-    """Run a slow command, which shows its own progress."""
+    """Run a slow command, and pass on what it prints. If we are stopped, it ends by itself."""
     print(f"{doing}. This can take minutes, and later runs reuse it.", file=sys.stderr, flush=True)
-    if subprocess.run([*engine, *arguments], stdin=subprocess.DEVNULL, stdout=2).returncode:
-        raise UserError(
-            f"{doing} failed, for the reason printed above. It needs the internet. If that is not "
-            "the cause, check container_image and container_packages in nbgrader_config.py."
-        )
+    with _temporary_folder() as folder:
+        # Not a pipe, which would end a build before it had tidied up.
+        log = Path(folder, "log")
+        with log.open("wb") as out, log.open(encoding="utf-8", errors="replace") as read:
+            command = start(engine, *arguments, stdin=subprocess.DEVNULL, stdout=out, stderr=out)
+            while command.returncode is None:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    command.wait(0.3)
+                sys.stderr.write(read.read())
+        if command.returncode:
+            cause = last_line(log.read_text(encoding="utf-8", errors="replace"))
+            raise UserError(
+                f"{doing} failed ({cause}). It needs the internet. If that is not the cause, check "
+                "container_image and container_packages in nbgrader_config.py."
+            )

@@ -21,7 +21,7 @@ from ..launcher import Launcher
 from ..limits import Limits
 from ..scratch import side_files
 from ..session import Session
-from .engine import ANSWER_SECONDS, Engine, ask, last_line
+from .engine import ANSWER_SECONDS, Engine, ask, last_line, start
 
 # Root keeps what it takes to run a worker as another user, watch it, end it and tidy up after it.
 _CAPABILITIES = "CHOWN DAC_OVERRIDE FOWNER KILL SETGID SETUID SYS_PTRACE"
@@ -88,15 +88,8 @@ class _Container:
         self.engine, self.name = engine, f"partition-lab-{secrets.token_hex(6)}"
         self.log = tempfile.TemporaryFile()  # noqa: SIM115 (see close)
         self.closed = False
-        # Out of reach of Ctrl+C, which could stop it between making a container and starting it.
-        self.client = subprocess.Popen(
-            [*engine, "run", f"--name={self.name}", *_OPTIONS, image],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self.log,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self.log}
+        self.client = start(engine, "run", f"--name={self.name}", *_OPTIONS, image, **streams)
         self.requests = cast(BufferedIOBase, self.client.stdin)
         self.replies = cast(BufferedIOBase, self.client.stdout)
 
