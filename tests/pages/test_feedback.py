@@ -3,10 +3,14 @@
 import html
 import json
 import re
+import shutil
 import zipfile
 from datetime import datetime
+from pathlib import Path
 
-from partition_grader.course.config import CONFIG
+import pytest
+
+from partition_grader.course.config import CONFIG, Course
 from partition_grader.course.exports.feedback_page import FeedbackPages
 from partition_grader.course.grades.final import standings
 from partition_grader.course.grades.marks import ManualMark, set_marks
@@ -56,7 +60,7 @@ def test_the_first_screen_has_the_grade_and_what_was_lost(course, page, tmp_path
         book.find_assignment(TWO).duedate = datetime(2027, 1, 1)
         book.find_submission(TWO, "ann_lee").timestamp = datetime(2027, 1, 2)
         book.db.commit()
-    late = words(page_of(type(course).open(course.root), "ann_lee"))
+    late = words(page_of(Course.open(course.root), "ann_lee"))
     assert f"Final score0 / {standing.max_score:g} −{standing.score:g}Late" in late
 
 
@@ -118,3 +122,15 @@ def test_nbgrader_and_export_give_the_same_fresh_page(course, tmp_path):
     page = zipfile.ZipFile(tmp_path / "f.zip").read(f"di_diaz/{TWO}_feedback.html")
     assert page == (folder / f"{TWO}.html").read_bytes() and b"Model answer" in page
     assert "with 5 feedback page(s)" in said and "flo_cut" in said
+
+
+@pytest.mark.slow
+def test_a_course_from_the_first_release_gets_the_page_from_nbgrader(tmp_path):
+    shutil.unpack_archive(Path(__file__).parents[1] / "stored" / "format-1.zip", tmp_path)
+    course = Course.open(tmp_path / "course")
+    before = {student: page_of(course, student) for student in course.students(TWO, "autograded")}
+    assert any("Your code" in page and "Final score" in page for page in before.values())
+    run("grade", "2", "--course", course.root)
+    nbgrader(course.root, "generate_feedback", TWO)
+    for student, page in before.items():
+        assert (course.folder("feedback", TWO, student) / f"{TWO}.html").read_text("utf-8") == page

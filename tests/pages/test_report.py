@@ -1,8 +1,10 @@
 import pytest
 
-from partition_grader.course.exports.report_summary import summarize
+from partition_grader.course.exports.report_summary import Topic, summarize
+from partition_grader.course.grades.final import CellScore
 from partition_grader.course.grades.marks import ManualMark, set_marks
 from partition_grader.errors import UserError
+from partition_grader.grading.results import Item
 from tests.course.helpers import TWO, WRITTEN, new_course
 from tests.lms.classroom import LESSON, NO_SHIFT, answered, graded_class, run, zipped
 from tests.pages.marked_class import stays_text
@@ -82,3 +84,12 @@ def test_a_question_is_ranked_only_once_half_its_answers_are_marked(course, page
     assert page.locator(".subject, td").evaluate_all(cut) == 0
     set_marks(course, TWO, [ManualMark("bo_berg", WRITTEN, 2)])
     assert ranked()[WRITTEN] == (2, 3)
+
+
+def test_two_slips_at_once_count_for_each():
+    topic = Topic("f", "exercise", "", 1)
+    for student, cause in ("ann", "k + 1 + b"), ("bo", "b"):
+        item = Item("f", "exercise", "failed", 0, 1, cause=cause, hint=f"Hint on {cause}")
+        topic.add(student, CellScore("test_f", 0, False, False), item)
+    found = [(one.cause, one.students, one.hint) for one in topic.misconceptions]
+    assert found == [("b", ["ann", "bo"], "Hint on b"), ("k + 1", ["ann"], "Hint on k + 1 + b")]

@@ -1,5 +1,6 @@
 """What the page says about one lesson, worked out from its results and the gradebook."""
 
+import re
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -19,6 +20,7 @@ from partition_grader.pages import markup
 from partition_grader.pages.prose import subject
 
 BINS = 10
+_AND = re.compile(r" \+ (?!\d)")  # between two slips made at once, but not in "k + 1 for k"
 
 
 @dataclass
@@ -60,10 +62,13 @@ class Topic:
         for aspect, passed in item.aspects.items() if item.status in ("passed", "failed") else ():
             self.aspects.setdefault(aspect, []).append(passed)
         if status == item.status == "failed" and item.cause:
-            as_html = markup.plain if self.kind == "exercise" else markup.inline
-            one = self.causes.setdefault(item.cause, Misconception(self.name, item.cause, as_html))
-            one.students.append(student)
-            one.hints[(item.hint or "").split("\n\n")[0]] += 1
+            is_exercise = self.kind == "exercise"
+            as_html = markup.plain if is_exercise else markup.inline
+            causes = _AND.split(item.cause) if is_exercise else [item.cause]
+            for cause in causes:
+                one = self.causes.setdefault(cause, Misconception(self.name, cause, as_html))
+                one.students.append(student)
+                one.hints[(item.hint or "").split("\n\n")[0]] += len(causes) == 1
 
     @property
     def misconceptions(self) -> list[Misconception]:
