@@ -10,7 +10,7 @@ from importlib import import_module
 from threadpoolctl import threadpool_limits
 
 from partition_grader.authoring.commands import select
-from partition_grader.cases.drawing import as_answer, draw_suite, freeze
+from partition_grader.cases.drawing import as_answer, draw_suite
 from partition_grader.lessons.catalog import lesson_of
 from partition_lab.engine.cases import Suite
 from partition_lab.engine.judge import judge
@@ -41,9 +41,9 @@ def sharpness(name: str, seeds: int) -> dict[str, float]:
     exercise, practice = lesson_of(name).exercise(name), Practice().item(name)
     assert isinstance(practice, Suite)
     tried = caught = named = 0
-    for suite in [practice, *(freeze(exercise, FIRST_SEED + seed) for seed in range(seeds))]:
+    for suite in [practice, *(draw_suite(exercise, FIRST_SEED + seed) for seed in range(seeds))]:
         for mistake in exercise.mistakes:
-            verdict = judge(suite, as_answer(exercise, mistake.function))
+            verdict = judge(suite, as_answer(exercise, mistake.function), None, lambda: practice)
             tried += 1
             caught += verdict.status == "failed"
             named += verdict.cause is not None and verdict.cause.name == mistake.name

@@ -13,5 +13,5 @@ def edited(right, slips):
             source = source.replace(old, new)
         exec(source, namespace)
         functions.append(namespace[right.__name__])
-        functions[-1].__name__ = name
+        functions[-1].__name__, functions[-1].made_from = name, (right, edits)
     return functions

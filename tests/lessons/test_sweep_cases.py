@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import partition_reference as ref
-from partition_grader.cases.drawing import as_answer, draw_suite, freeze
+from partition_grader.cases.drawing import draw_suite
 from partition_grader.specs.l04.boltzmann_gibbs_sweep import SPEC
-from partition_lab.engine.judge import judge
 from partition_lab.engine.probes import StateShares
+from tests.lessons.suites import as_graded
 
 
 @pytest.mark.parametrize("factor", [0.8, 1 / 1.2, 1.2, 1.25])
@@ -30,7 +30,7 @@ def test_an_order_drawn_afresh_in_each_call_gets_the_hint_on_order():
         swept = ref.boltzmann_gibbs_sweep(s[:, order], W[np.ix_(order, order)], b[order], rng)
         return swept[:, np.argsort(order)]
 
-    verdict = judge(freeze(SPEC, 1), as_answer(SPEC, shuffled))
+    verdict = as_graded(SPEC.name, shuffled)
     assert verdict.cause.name == "another order"
     failed = [name for name, passed in verdict.aspects.items() if not passed]
     assert failed == ["index order", "joint distribution"]

@@ -1,30 +1,32 @@
 """Generate what a student receives: a notebook for each lesson, and the helper's practice cases."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from partition_grader.cases.drawing import freeze
+from partition_grader.cases.drawing import draw_suite, freeze
 from partition_grader.cases.pairs import with_pairs
 from partition_grader.lessons.assembling import as_text, source_notebook, student_notebook
 from partition_grader.lessons.catalog import Lesson
 from partition_grader.lessons.helper import PRACTICE_SEED, practice_path, save_practice
+from partition_grader.spec import Exercise
 from partition_lab.engine import codec, store
-from partition_lab.engine.cases import Suite
+from partition_lab.engine.cases import KnownMistake, Suite
 from partition_lab.engine.forms import Form
 from partition_lab.engine.hints.matching import same_trace
 
 
 def stale_files(lesson: Lesson, exercises: Path) -> Iterator[Path]:
-    return (path for path, _ in _changes(lesson, exercises))
+    """A quick look, which runs no mistake. The self-test finds one that has changed."""
+    return (path for path, _ in _changes(lesson, exercises, _draw_untraced))
 
 
 def build(lesson: Lesson, exercises: Path) -> list[Path]:
     """Rewrite the files that are out of date, and return them."""
-    changes = dict(_changes(lesson, exercises))
+    changes = dict(_changes(lesson, exercises, freeze))
     for path, content in changes.items():
         if isinstance(content, str):
             path.write_text(content, encoding="utf-8", newline="\n")
@@ -42,13 +44,20 @@ def orphans(lessons: Iterable[Lesson], exercises: Path) -> list[Path]:
     return [path for path in files if path.stem not in names]
 
 
-def _changes(lesson: Lesson, exercises: Path) -> Iterator[tuple[Path, str | Suite | Form]]:
+def _draw_untraced(exercise: Exercise, seed: int, siblings: Sequence[str]) -> Suite:
+    mistakes = [KnownMistake(m.name, m.hint, ()) for m in exercise.mistakes if m.hint]
+    return replace(draw_suite(exercise, seed, siblings), mistakes=mistakes)
+
+
+def _changes(
+    lesson: Lesson, exercises: Path, draw: Callable[..., Suite]
+) -> Iterator[tuple[Path, str | Suite | Form]]:
     """Each file that does not hold what would be made now, with what it should hold."""
     notebook = exercises / f"{lesson.name}.ipynb"
     text = as_text(student_notebook(source_notebook(lesson)))
     if not notebook.exists() or notebook.read_text(encoding="utf-8") != text:
         yield notebook, text
-    suites = [freeze(lesson.exercise(n), PRACTICE_SEED, lesson.exercises) for n in lesson.exercises]
+    suites = [draw(lesson.exercise(n), PRACTICE_SEED, lesson.exercises) for n in lesson.exercises]
     items: list[Suite | Form] = [*suites, *(lesson.key(name).form for name in lesson.questions)]
     for item in codec.decode(codec.encode(items)):  # as it would come back from a file
         path = practice_path(exercises / "partition_lab", item.name)
@@ -82,7 +91,7 @@ def _acts_alike(saved: Suite, suite: Suite) -> bool:
     return all(
         same_trace(*triple)
         for old, new in zip(saved.mistakes, suite.mistakes, strict=True)
-        for triple in zip(suite.cases, old.traces, new.traces, strict=True)
+        for triple in zip(suite.cases, old.traces, new.traces, strict=False)
     )
 
 

@@ -41,9 +41,9 @@ def select(names: Sequence[str]) -> dict[Lesson, list[str]]:
     return chosen
 
 
-def exercise_problems(lesson: Lesson, name: str, seeds: Sequence[int]) -> Iterator[str]:
+def exercise_problems(lesson: Lesson, exercise: Exercise, seeds: Sequence[int]) -> Iterator[str]:
     """The self-test. Hints come from the practice cases, so fresh ones only have to catch."""
-    exercise, practice = lesson.exercise(name), practice_suite(name)
+    practice = practice_suite(exercise.name)
     cells = student_notebook(source_notebook(lesson)).cells
     stubs = "\n".join(cell.source for cell in cells if cell.id in ("setup", *lesson.exercises))
     answers = Namespace(run_program(worked_program(lesson))), Namespace(run_program(stubs))
@@ -80,7 +80,7 @@ def build_and_verify(names: Sequence[str], seeds: int) -> bool:
     for lesson, exercises in select(names).items():
         print(f"{lesson.name}: {len(build(lesson, EXERCISES))} files rewritten")
         for name in exercises:
-            found = list(exercise_problems(lesson, name, range(1, seeds + 1)))
+            found = list(exercise_problems(lesson, lesson.exercise(name), range(1, seeds + 1)))
             print(f"  {'✗' if found else '✓'} {name}", *found, sep="\n      ")
             sound &= not found
     for path in [] if names else orphans(catalog.lessons(), EXERCISES):

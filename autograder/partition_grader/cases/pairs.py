@@ -22,10 +22,13 @@ WITNESSES = 3
 
 def combined(exercise: Exercise) -> dict[tuple[int, int], Changed]:
     """The pairs of mistakes that have hints, by their places among those."""
+    forms = [(i, m.name, m.function) for i, m in enumerate(_hinted(exercise))]
+    if exercise.replay:  # a sampler's calls are slow, so each name gets only its first form
+        forms = sorted({name: (i, name, form) for i, name, form in reversed(forms)}.values())
     answers = {}
-    for (i, a), (j, b) in combinations(enumerate(_hinted(exercise)), 2):
-        if a.name != b.name and isinstance(a.function, Changed) and isinstance(b.function, Changed):
-            answers[i, j] = a.function.plus(b.function)
+    for (i, name, one), (j, other_name, other) in combinations(forms, 2):
+        if name != other_name and isinstance(one, Changed) and isinstance(other, Changed):
+            answers[i, j] = one.plus(other)
     return {members: answer for members, answer in answers.items() if answer}
 
 

@@ -68,6 +68,8 @@ SPEC = Exercise(
         ("sum of logs", "log_total",
          [lambda x, column: (x - column).sum(-1), lambda x, shift: x.sum(-1) - shift],
          "You add up logs, which multiplies the scores. Which comes first, the sum or the log?"),
+        ("another base", "log_total", [lambda total: np.log2(total), lambda total: np.log10(total)],
+         "Your log is to base 2 or 10. Which base undoes `np.exp`?"),
         ("shift not undone", "back", ZERO,
          "This is log Z of the shifted scores. What did the shift do to Z?"),
         ("shift undone backwards", "back", NEGATED,
@@ -79,5 +81,7 @@ SPEC = Exercise(
         ("axis kept", "result", lambda right: np.asarray(right)[..., None]),
         ("no log", "result", np.exp,
          "This is Z itself. What does the exercise ask for?"),
+        ("no exp", "terms", [lambda x, column: x - column, lambda x: x],
+         "You take the log of a sum of log-scores. What is Z a sum of?"),
     ]),
 )

@@ -59,6 +59,10 @@ SPEC = Exercise(
         ("not lined up", "shift", lambda x: x.max(-1),
          "One row works, but with several, each row's number does not line up with that row. "
          "What shape must it have?"),
+        ("another shift", "shift",
+         [lambda x: x.min(-1, keepdims=True), lambda x: x.mean(-1, keepdims=True), NEGATED],
+         "Your shift does not keep exp in range for every row. "
+         "Which one makes the largest term 1?"),
         ("not lined up", "total", lambda scores: scores.sum(-1)),
         ("not lined up", "result", lambda x: np.exp(x - ref.log_partition(x))),
         ("shift on one side", "total",
@@ -67,6 +71,8 @@ SPEC = Exercise(
          "Are the top and the bottom of your fraction shifted alike?"),
         ("divided by log Z", "total", lambda x: log_z(x),
          "You divide by log Z. What does a division by Z become among logs?"),
+        ("divided by the mean", "total", lambda total, x: total / x.shape[-1],
+         "Your rows average to 1. What should each add up to?"),
         ("divided by log Z", "result",
          [lambda x: np.exp(x) / log_z(x), lambda x: x / log_z(x), lambda x: np.exp(x / log_z(x))]),
         ("log p", "result", lambda x: x - log_z(x),

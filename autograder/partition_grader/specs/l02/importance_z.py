@@ -6,7 +6,7 @@ from partition_grader.spec import Args, Aspect, Exercise, HardCase, Inputs
 from partition_grader.steps import NEGATED, ZERO, steps, table
 from partition_grader.strategies import Shape, normal, reals, sizes
 from partition_lab.engine.calls import Array
-from partition_reference import log_partition
+from partition_reference import log_partition, softmax
 
 
 def samples(shape: Shape) -> st.SearchStrategy[Args]:
@@ -55,6 +55,8 @@ SPEC = Exercise(
          "Words that q draws often get the larger weights. Which words stand for many others?"),
         ("ratio upside down", "log_w", NEGATED,
          "Higher scores give you a smaller Z. Which way up is a weight?"),
+        ("shift not undone", "log_w", lambda log_w: log_w - log_w.max(-1, keepdims=True),
+         "This is the estimate for the shifted weights. What did the shift do to their mean?"),
         ("no exp", "w", lambda log_w: log_w,
          "This is the mean of the weights' logs. Which quantity has Z as its expectation?"),
         ("logs divided", "w",
@@ -64,10 +66,16 @@ SPEC = Exercise(
          "You divide by the log of q. On which scale are the two arguments?"),
         ("exp too early", "w", lambda log_p_tilde, log_q: np.exp(log_p_tilde) / np.exp(log_q),
          "Tiny scores give you 0 / 0. Can you form the ratio before you leave the log scale?"),
+        ("weights normalised", "w",
+         [lambda log_w: softmax(log_w), lambda log_w, w: softmax(log_w) * w.shape[-1]],
+         "Your estimate is the same whatever the scores are. "
+         "If the weights are normalised, where has Z gone?"),
         ("sum for mean", "m", 1,
          "Your estimate grows with the number of samples. Should drawing more make Z larger?"),
         ("divided by the rows", "m", lambda w: len(w),
          "In a batch you divide by the number of rows. Which axis counts the samples?"),
+        ("one sample too few", "m", lambda m: m - 1,
+         "You divide by one less than the number of samples. Is this a variance, or a mean?"),
         ("weighted by q again", "z", lambda log_p_tilde: np.exp(log_p_tilde).sum(-1),
          "This is the samples' total score, with no trace of q. What is each one's weight?"),
         ("mean of logs", "z", lambda log_w: np.exp(log_w.mean(-1)),

@@ -77,11 +77,16 @@ SPEC = Exercise(
         ("over budget", "log_z", lambda contexts, E, biases: log_partition(contexts @ E.T + biases),
          "The values are right, but too much is held at once. "
          "Do you score every word in one go, either for Z or to pick out the targets?"),
+        ("one chunk in Z", "log_z",
+         lambda contexts, E, chunk, biases: log_partition(contexts @ E[:chunk].T + biases[:chunk]),
+         "Your Z covers only the first `chunk` words. Which words could have come next?"),
         ("logs divided", "result", lambda own, log_z: own / log_z,
          "You divide one log by another. What becomes of a ratio when you take its log?"),
         ("no log", "result", np.exp,
          "These are probabilities. On which scale does the exercise ask for them?"),
         ("one number", "result", lambda right: right.mean(),
          "You return one number for the whole batch. How many does the exercise ask for?"),
+        ("all biases missing", "biases", ZERO,
+         "Your result does not depend on `biases`. What makes up a word's log-score?"),
     ]),
 )

@@ -54,6 +54,9 @@ SPEC = Exercise(
         ("bias inside the product", "scores",
          lambda contexts, embeddings, biases: contexts @ (embeddings.T + biases),
          "The bias is multiplied by the context. What should a context of zeros give?"),
+        ("biases along the rows", "scores", lambda dots, biases: dots + biases[:, None],
+         "Each bias goes to a context, not to a word. "
+         "Along which axis of the result do the words lie?"),
         ("scores for log-scores", "result", np.exp,
          "These are the scores themselves. On which scale does the exercise ask for them?"),
         ("normalised", "result",

@@ -65,5 +65,8 @@ SPEC = Exercise(
          "You average over the hidden units. What does a log do to a product of factors?"),
         ("rows mixed", "hidden", lambda terms: terms.sum(),
          "Each row's F depends on the other rows. Along which axis do you sum?"),
+        ("hidden term missing", "hidden", ZERO,
+         "Your F does not depend on `W` or `c`. "
+         "What is left of the hidden units once they are summed out?"),
     ]),
 )

@@ -34,6 +34,11 @@ SPEC = Exercise(
          "Your negative phase sees only the rows of the data. Which states does Z sum over?"),
         ("states weighted equally", "p", lambda p: np.full(len(p), 1 / len(p)),
          "Your negative phase counts every visible state the same. Does the model?"),
+        ("not normalised", "p", lambda states, W, b, c: np.exp(-ref.free_energy(states, W, b, c)),
+         "The weights in your negative phase do not sum to 1. What do you divide the scores by?"),
+        ("energies for log-scores", "p", lambda p: ref.normalize(1 / p),
+         "In your negative phase, states of high free energy get the most weight. "
+         "Which are the likely ones?"),
         ("b for c", "positive", lambda v, W, b: equally(v, W, b),
          "Your positive phase gives the hidden units the visible biases. "
          "Which arguments does `rbm_statistics` take?"),

@@ -42,6 +42,8 @@ SPEC = Exercise(
          "In part or all of your result, every visible state counts the same. "
          "How often does the model visit each?"),
         ("states weighted equally", "mean_vh", lambda rows, h: rows.T @ h / len(rows)),
+        ("states weighted equally", "mean_v", lambda rows: rows.mean(0)),
+        ("states weighted equally", "mean_h", lambda h: h.mean(0)),
         ("not normalised", "p",
          [lambda a: np.exp(a), lambda a: np.exp(a - a.max()),
           lambda a: np.exp(a) / log_partition(a), lambda a: np.exp(a + log_partition(a))],

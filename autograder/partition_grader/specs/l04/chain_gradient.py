@@ -93,6 +93,9 @@ SPEC = Exercise(
          "than 1. Once the ends are given, which states share all of the probability?"),
         ("not normalised", "clamped", lambda scores, kept: scores * kept,
          "In an average, the states count for their raw scores. What must their shares sum to?"),
+        ("states count equally", "clamped", lambda kept: shares(1.0 * kept),
+         "With the ends clamped, every state that agrees counts the same. "
+         "How much should each count?"),
         ("not normalised", "free", lambda scores: scores),
         ("not normalised", "result",
          lambda scores, kept, links: (scores * kept.mean(0) - scores) @ links),
@@ -101,8 +104,12 @@ SPEC = Exercise(
         ("no negative phase", "negative", ZERO,
          "These are the clamped means alone: the free means are missing, or all zero. "
          "What does log Z contribute to the gradient?"),
+        ("phases added", "negative", NEGATED,
+         "You add the free means to the clamped ones. With which sign does log Z enter log p?"),
         ("sum for mean", "positive", lambda ends, right: len(ends) * right,
          "Your gradient grows with the number of rows. Is it that of a sum or of a mean?"),
+        ("no positive phase", "positive", ZERO,
+         "Your result holds the free means alone. Where do the rows of `ends` come in?"),
         ("sum for mean", "result", lambda ends, right: len(ends) * right),
         ("zero weights skipped", "result", lambda right, w: right * (w != 0),
          "A link whose weight is zero gets no gradient. Would moving it change the likelihood?"),

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 import partition_reference as ref
 from partition_grader.spec import Args, Aspect, Exercise, HardCase, Inputs
-from partition_grader.steps import steps, table
+from partition_grader.steps import ZERO, steps, table
 from partition_grader.strategies import generators
 from partition_lab.engine.calls import Array
 
@@ -60,6 +60,8 @@ SPEC = Exercise(
          "After the first step your distance stops changing. Where does the second start from?"),
         ("a step ahead", "counts", lambda counts: counts + 1,
          "Each distance belongs one place later. How many steps come before the first?"),
+        ("never moves", "counts", ZERO,
+         "All your distances are the first one. Do you keep the result of each step?"),
         ("power entry by entry", "moves",
          [lambda T, counts: np.array([T**t for t in counts]),
           lambda T, moves, counts: np.array([T**t if t else moves[0] for t in counts])],
@@ -80,5 +82,10 @@ SPEC = Exercise(
          "in another: how often do you count it?"),
         ("one distance too few", "result", [lambda right: right[1:], lambda right: right[:-1]],
          "One distance is missing. How many times are there from 0 to `n_steps`?"),
+        ("distance moved", "gaps",
+         [lambda start, moves, p: np.diff(start @ moves, axis=0, prepend=[p]),
+          lambda start, moves: start @ moves - start],
+         "You compare the chain with where it was. "
+         "From which distribution is the distance asked for?"),
     ]),
 )

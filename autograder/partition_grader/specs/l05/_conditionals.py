@@ -10,7 +10,7 @@ from partition_grader.spec import Args, Aspect, HardCase, Inputs
 from partition_grader.steps import NEGATED, ZERO, Row, steps, times
 from partition_grader.strategies import distinct_rows, normal, rbms_with_data
 from partition_lab.engine.calls import Array
-from partition_reference import sigmoid, softmax
+from partition_reference import sigmoid, softmax, softplus
 
 Turn = Callable[[Array], Array]
 """Between W and the matrix with one row for each unit that is given."""
@@ -68,4 +68,8 @@ def rows(bias: str) -> list[Row]:
          "Each of your rows sums to 1. Can several units of a layer be on at once?"),
         ("threshold at 0.5", "p", lambda p: 1.0 * (p > 0.5),
          "You return each unit's likelier state. Is it a state that is asked for?"),
+        ("another curve", "p",
+         [lambda inputs: np.tanh(inputs), lambda inputs: softplus(inputs), lambda p: np.log(p)],
+         "Something other than a probability comes out of each input. "
+         "What should an input of 0 give?"),
     ]

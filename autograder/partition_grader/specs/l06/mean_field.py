@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 import partition_reference as ref
 from partition_grader.spec import Args, Aspect, Exercise, HardCase, Inputs
-from partition_grader.steps import ZERO, steps, table
+from partition_grader.steps import NEGATED, ZERO, steps, table, times
 from partition_grader.strategies import generators, normal, sizes
 from partition_lab.engine.calls import Array
 from partition_reference import sigmoid
@@ -74,6 +74,9 @@ SPEC = Exercise(
          "mu is updated from the nu of the sweep before. Which nu is the latest?"),
         ("no input from above", "from_above", ZERO,
          "Your mu does not depend on the top layer. How many layers is h joined to?"),
+        ("input from above miscounted", "from_above", [times(2), times(0.5), NEGATED],
+         "The top layer's input to mu has the wrong size or sign. "
+         "Does it differ in kind from v's?"),
         ("start at zero", "first_mu", ZERO,
          "Your mu starts at 0. What is the mean of a fair coin?"),
         ("start from the data", "first_mu", lambda v, W, n, c: sigmoid(v @ W[:n] + c),
@@ -92,5 +95,11 @@ SPEC = Exercise(
          "You make one sweep more than asked. Is there an update outside the loop?"),
         ("one sweep too few", "sweeps", lambda sweeps: sweeps - 1,
          "You make one sweep fewer than asked. How often does your loop run when `sweeps` is 1?"),
+        ("top layer never updated", "new_nu", lambda nu: nu,
+         "Your nu stays at one half. Do you keep its update?"),
+        ("means rounded", "top middle", lambda right: right.round(),
+         "Each unit takes its likelier value. What does mean field keep in place of a state?"),
+        ("no sigmoid", "top middle", lambda right: np.log(right / (1 - right)),
+         "A unit's input is used as its mean. What turns one into the other?"),
     ]),
 )

@@ -87,4 +87,7 @@ SOLVE_ROWS: list[Row] = [
     ("axes summed too early", "A", lambda G: gram(G.sum(1, keepdims=True)),
      "Your matrix holds products of slopes along different axes. "
      "Do you multiply before you sum over the axes?"),
+    ("not solved", "solve", [lambda r: r, lambda A, L, r: (A + L) @ r],
+     "You return the right side of your equations, or multiply it by their matrix. "
+     "Which step gives theta?"),
 ]

@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 import partition_reference as ref
 from partition_grader.spec import Args, Aspect, Exercise, Inputs
-from partition_grader.steps import FLIPPED_SIGN, steps, table, times
+from partition_grader.steps import FLIPPED_SIGN, NEGATED, steps, table, times
 from partition_grader.strategies import normal, reals, sizes
 from partition_lab.engine.calls import Array
 
@@ -63,6 +63,8 @@ SPEC = Exercise(
         FLIPPED_SIGN,
         ("weights left out", "weights", lambda weights: np.ones_like(weights),
          "Your result does not depend on the weights. Should a heavier blob have more say?"),
+        ("weights as logs", "weights", np.exp,
+         "You put the weights into the exponent as they are. Are they logs?"),
         ("distance not squared", "distances", np.sqrt,
          "One blob is right, but a blob's share falls off too slowly far from it. "
          "Is the distance in the exponent squared?"),
@@ -70,6 +72,9 @@ SPEC = Exercise(
          [times(0.5), times(2), lambda sd: 2 * sd, 2, lambda sd: 2 / sd**2],
          "One blob is right, but several share out the density as if they had another width. "
          "What divides the squared distance in the exponent?"),
+        ("exponent's sign", "width", NEGATED,
+         "One blob is right, but far blobs get the largest shares. "
+         "How should a share change with distance?"),
         ("gradient of the density", "total", [1, lambda weights: weights.sum()],
          "Your arrows fade away where the density is low. "
          "Is that the gradient of the density, or of its log?"),
@@ -85,6 +90,8 @@ SPEC = Exercise(
          "A blob has the same say wherever x is. Should a far blob count like a near one?"),
         ("averaged twice", "shares", lambda shares, weights: shares / len(weights),
          "Your arrows are too short by the number of blobs. What do the shares already sum to?"),
+        ("nearest blob only", "shares", lambda t: 1.0 * (t == t.max(1, keepdims=True)),
+         "Only the strongest blob pulls on each point. Do the others add nothing to the density?"),
         ("wrong power of sd", "variance", [lambda sd: sd, 1],
          "Your arrows point the right way, but their length is off by a power of sd. "
          "What does the chain rule bring down from the exponent?"),

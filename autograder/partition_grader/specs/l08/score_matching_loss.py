@@ -59,6 +59,8 @@ SPEC = Exercise(
          "Entries of s with opposite signs cancel in your loss. Do you square before you sum?"),
         ("length not squared", "squares", np.sqrt,
          "Your first term grows only in proportion to the length of s. Is it squared?"),
+        ("score not squared", "squares", lambda s: s.sum(1),
+         "Your loss falls when s is negative. What is done to each entry of s?"),
         ("squared derivative", "diagonal", [np.square, lambda diagonal: diagonal**2 / 2],
          "Your loss is the same if the derivatives change sign. Can it tell a peak from a pit?"),
         ("whole Jacobian", "diagonal", lambda H: H.sum(2),
@@ -87,6 +89,8 @@ SPEC = Exercise(
         ("mean over dimensions", "flatness", lambda right, d: right / d,
          "One dimension is right, but with more, a term is too small. "
          "Are the dimensions summed or averaged?"),
+        ("no first term", "flatness", ZERO,
+         "Your loss does not depend on `s`. What keeps the score from growing without end?"),
         ("mean over dimensions", "curvature", lambda right, d: right / d),
         ("mean over dimensions", "result", lambda right, d: right / d),
     ]),

@@ -99,5 +99,10 @@ SPEC = Exercise(
          "Only the true words get a gradient. Which words does Z depend on?"),
         ("true word overwritten", "g", lambda true, g: np.where(true, 1, g),
          "The true word's own probability is not taken off. Do you add the 1, or assign it?"),
+        ("divided by the words", "g", lambda g, words, biases: g * len(words) / len(biases),
+         "You divide by the size of the vocabulary. What is the mean taken over?"),
+        ("energies for log-scores", "a", NEGATED,
+         "You subtract the most from the words that score least. "
+         "Are these log-scores or energies?"),
     ]),
 )

@@ -96,12 +96,16 @@ SPEC = Exercise(
         ("both sides agree", "down", NEGATED,
          "Data and noise move your vote the same way. "
          "If a data point is taken for noise, should log_z rise or fall?"),
+        ("data left out", "down", ZERO,
+         "Your votes do not depend on `x`. Does a data point that is taken for noise have no say?"),
         ("both sides agree", "up", NEGATED),
         ("noise averaged", "up", lambda up, k: up / k,
          "All k noise points together weigh only as much as one. Are they summed or averaged?"),
         ("no draws", "up", lambda k, q, u: k * q @ sigmoid(u),
          "You return the mean vote over all possible noise. "
          "That takes a sum over every outcome, which NCE is there to avoid. Where do you draw?"),
+        ("noise left out", "up", ZERO,
+         "Your votes come from the data points alone. What say do the noise points have?"),
         ("votes reversed", "result", NEGATED,
          "Your votes have the wrong sign. If noise passes for data, should log_z rise or fall?"),
         ("divided by the rounds", "result", lambda right, x: right / len(x),

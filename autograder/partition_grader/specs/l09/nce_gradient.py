@@ -3,7 +3,7 @@ from typing import Any
 import partition_reference as ref
 from partition_grader.spec import Aspect, Exercise
 from partition_grader.specs.l09._rounds import ANY
-from partition_grader.steps import NEGATED, scaled, steps, table
+from partition_grader.steps import NEGATED, ZERO, scaled, steps, table
 from partition_lab.engine.calls import Array
 from partition_reference import sigmoid
 
@@ -46,6 +46,10 @@ SPEC = Exercise(
          "You push the data's log-scores down. Is J to be maximised or minimised?"),
         ("noise pushed up", "d_noise", NEGATED,
          "Your d_noise is positive. Does J gain when a noise point looks more like data?"),
+        ("one part not averaged", "d_noise", lambda n, right: n * right,
+         "One of d_data and d_noise is too large by the number of rounds. "
+         "What share of J is one round?"),
+        ("one part not averaged", "d_data", lambda n, right: n * right),
         ("log_z as a bias", "d_log_z", NEGATED,
          "d_log_z has the wrong sign. Does raising log_z raise the log-odds, or lower them?"),
         ("averaged twice", "d_log_z",
@@ -58,5 +62,9 @@ SPEC = Exercise(
          [lambda d_data, d_noise: d_data.sum() - d_noise.sum(),
           lambda d_noise, d_data: d_noise.sum() - d_data.sum()],
          "Data and noise move your d_log_z the same way. Do their derivatives have signs already?"),
+        ("log_z not learned", "d_log_z", ZERO,
+         "Your d_log_z is always zero. Does log_z enter the log-odds?"),
+        ("data pushed down", "d_data", NEGATED,
+         "Your d_data is negative. Does J gain when a data point looks more like data?"),
     ]),
 )

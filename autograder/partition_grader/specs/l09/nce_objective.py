@@ -4,7 +4,7 @@ from numpy.random import Generator
 import partition_reference as ref
 from partition_grader.spec import Args, Aspect, Exercise, Inputs
 from partition_grader.specs.l09._rounds import ONE, SEVERAL, hard
-from partition_grader.steps import FLIPPED_SIGN, NEGATED, steps, table
+from partition_grader.steps import FLIPPED_SIGN, NEGATED, ZERO, steps, table
 from partition_lab.engine.calls import Array
 from partition_reference import sigmoid, softplus
 
@@ -67,10 +67,16 @@ SPEC = Exercise(
          "Your noise terms are positive. Can the log of a probability be?"),
         ("data counted k times", "data", lambda k, data: k * data,
          "The data point counts once for each noise point. Is it added before the sum or after?"),
+        ("data left out", "data", ZERO,
+         "Your objective does not depend on the data points. "
+         "What should the classifier say of them?"),
         ("noise averaged", "noise", lambda noise, k: noise / k,
          "All k noise points together weigh only as much as one. Are they summed or averaged?"),
         ("noise not averaged over rounds", "noise", lambda noise: noise.sum(),
          "Each round is charged for the noise of every round. Along which axis do you sum?"),
+        ("noise left out", "noise", ZERO,
+         "Your objective does not depend on the noise points. "
+         "What would then stop every score from rising?"),
         ("sum for mean", "result", lambda n, right: n * right,
          "Your objective grows with the number of rounds. Is it their sum or their mean?"),
         ("mean over all points", "result", lambda right, k: right / (1 + k),

@@ -119,5 +119,10 @@ SPEC = Exercise(
         ("repeats counted once", "at_E at_b",
          [*AT_ONCE, lambda shown: [(r, j) for r in range(len(shown)) for j in (0, np.s_[1:])],
           lambda shown: [np.s_[:, j] for j in range(shown.shape[1])]]),
+        ("true word left out", "g_data", ZERO,
+         "Only the noise words get a gradient. What raises the true word's score?"),
+        ("pushed when right", "u", NEGATED,
+         "A word is pushed hardest when the classifier already has it right. "
+         "Which sign does u take?"),
     ]),
 )

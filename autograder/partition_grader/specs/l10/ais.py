@@ -92,6 +92,9 @@ SPEC = Exercise(
         ("weights taken after the move", "weighed", lambda moved: moved,
          "You weigh a state that has already moved at the new beta. "
          "From which distribution should the state in each ratio come?"),
+        ("moves not carried on", "weighed", lambda first, W, b, c, b0, old, rng, v:
+         gibbs(first, *tempered(W, b, c, b0, old), rng)[1] if old else v,
+         "Each move starts from the base's sample again. Where does the second one start from?"),
         ("ratio upside down", "gain", NEGATED,
          "Your log-weights have the wrong sign. Which of the two betas belongs on top of a ratio?"),
         ("old score not subtracted", "below", ZERO,
@@ -99,10 +102,22 @@ SPEC = Exercise(
         ("nothing weighed", "gain", ZERO,
          "Every log-weight is still 0. "
          "Do you score at two different betas, and keep the difference?"),
+        ("another path", "gain",
+         [lambda new, old, v, W, b, c, b0: (new - old) * (-ref.free_energy(v, W, b, c) - v @ b0),
+          lambda old, new, v, W, b, c: (old - new) * ref.free_energy(v, W, b, c)],
+         "You scale the target's log-score by the step in beta. "
+         "Is our tempered log-score linear in beta?"),
         ("weight overwritten", "so_far", ZERO,
          "Only the last ratio is in your weights. What becomes of the earlier ones?"),
         ("weights start at 1", "log_w", lambda log_w: log_w + 1,
          "Every log-weight is too high by 1. A weight starts at 1, so where does its log start?"),
+        ("weights normalised", "log_w",
+         [lambda log_w: log_w - log_w.max(), lambda log_w: log_w - log_partition(log_w)],
+         "Your log-weights are shifted by their largest or their total. "
+         "What has that done to their mean?"),
+        ("ratios averaged", "log_w", lambda log_w, betas: log_w / (len(betas) - 1),
+         "Your log-weights are divided by the number of links. "
+         "Do the ratios multiply, or average?"),
         ("base Z in the weights", "result",
          [lambda log_z, log_z0, log_w: (log_z, log_z0 + log_w),
           lambda log_z, log_z0, log_w: (log_z + log_z0, log_z0 + log_w)],
@@ -114,6 +129,11 @@ SPEC = Exercise(
          "Which quantity has the right mean?"),
         ("sum for mean", "log_ratio", lambda log_w: log_partition(log_w),
          "Your log Z grows with the number of runs. Should more runs mean a larger Z?"),
+        ("multiplied by the runs", "log_ratio",
+         lambda log_ratio, n_runs: log_ratio + 2 * np.log(n_runs),
+         "Your log Z grows with the number of runs. Which sign does a divisor get among logs?"),
+        ("mean weight not logged", "log_ratio", np.exp,
+         "You add the mean weight itself to log Z0. Are both terms logs?"),
         ("base Z left out", "log_z0", ZERO,
          "Your log Z is the log of the mean weight alone. What does that mean estimate?"),
         ("base Z subtracted", "log_z0", NEGATED,
@@ -137,6 +157,12 @@ SPEC = Exercise(
         ("target's biases in base Z", "visible", lambda b: softplus(b).sum(),
          "Your Z0 depends on `b`. Which biases does the base have?"),
         ("wrong order", "result", lambda right: right[::-1]),
+        ("states differ in a ratio", "above",
+         lambda moved, W, b, c, b0, new: ref.tempered_log_score(moved, W, b, c, b0, new),
+         "You score one state at the old beta and its successor at the new. "
+         "Whose scores make a ratio?"),
+        ("no log", "log_z", np.exp,
+         "This is the estimate of Z itself. What does the exercise ask for?"),
         UNUSED_RNG,
     ]),
 )

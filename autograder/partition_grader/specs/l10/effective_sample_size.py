@@ -70,5 +70,7 @@ SPEC = Exercise(
          "Your result rises as the weights grow more uneven. Which way should it go?"),
         ("log returned", "result", np.log,
          "This is the log of the effective sample size. What does the exercise ask for?"),
+        ("mean below the line", "bottom", lambda w: np.mean(w**2),
+         "Your result is too large by the number of weights. Are both lines sums, or both means?"),
     ]),
 )

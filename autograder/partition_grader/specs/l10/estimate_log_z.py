@@ -61,6 +61,8 @@ SPEC = Exercise(
          "You divide a log by the number of weights. What does a division become among logs?"),
         ("log taken twice", "log_ratio", lambda log_w: np.log(log_w.mean()),
          "You take the log of something that is a log already. What do the arguments hold?"),
+        ("mean weight not logged", "log_ratio", np.exp,
+         "You add the mean weight itself to a log. Are both terms logs?"),
         ("log taken twice", "log_z0", np.log),
         ("base Z left out", "log_z0", ZERO,
          "Your result does not depend on `log_z0`. What does the mean weight estimate?"),
@@ -75,6 +77,8 @@ SPEC = Exercise(
         ("leaves the logs", "log_sum", lambda log_w: np.log(np.exp(log_w).sum()),
          "Ordinary numbers work, but exp overflows or underflows on large ones. "
          "How can you add the weights, and bring in Z0, without leaving the logs?"),
+        ("the largest alone", "log_sum", lambda log_w: log_w.max(),
+         "Only the largest weight counts. What do the others add to the mean?"),
         ("leaves the logs", "result",
          lambda log_z0, log_ratio: np.log(np.exp(log_z0) * np.exp(log_ratio))),
     ]),

@@ -84,5 +84,7 @@ SPEC = Exercise(
          "You average over the hidden units. What is the log of a product of their factors?"),
         ("rows pooled", "hidden", lambda terms: terms.sum(),
          "Every row gets the hidden terms of all the rows. Over which axis should the sum run?"),
+        ("visible bias missing", "from_target", ZERO,
+         "Your result is as if `b` were zero. What drives the visible units at beta = 1?"),
     ]),
 )

@@ -43,10 +43,13 @@ def diagnose(evidence: Evidence) -> Cause | None:
         experiments.seeded_inside,
         experiments.ignores_argument,
         _so_far(experiments.misreads_argument),
-        layout.changes_arguments,
     ]
     with np.errstate(all="ignore"):
-        return next(filter(None, (optional(partial(s, evidence), None) for s in symptoms)), None)
+        cause = next(filter(None, (optional(partial(s, evidence), None) for s in symptoms)), None)
+    besides = layout.changes_arguments(evidence)
+    if cause and besides:
+        return Cause(cause.name, f"{cause.hint} There is a second slip. {besides.hint}")
+    return cause or besides
 
 
 def _so_far(symptom: Symptom) -> Symptom:
