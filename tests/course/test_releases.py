@@ -162,13 +162,18 @@ def test_init_of_every_lesson_proves_each(tmp_path):
     assert len(course.lessons) == len(said) and not course.drafts.exists()
 
 
-def test_a_lost_hidden_folder_is_not_replaced_unasked(course, one_launcher):
-    shutil.rmtree(course.private)
-    before, lessons = contents(course.root), [catalog.find_lesson(ONE)]
+def test_a_lost_hidden_folder_is_not_replaced_unasked(hw):
+    submit(hw, "ann")
+    run(hw, "grade")
+    mark_by_hand(hw, "ann", "q_why", 1.5, HW)
+    shutil.rmtree(hw.private)
+    before = contents(hw.root)
     with pytest.raises(UserError, match="is gone.*scores may change.*--start-afresh"):
-        init.init(course.root, lessons)
-    assert contents(course.root) == before
-    assert init.init(course.root, lessons, agrees=lambda warning: True).lessons == [ONE]
+        init.init(hw.root, [])
+    assert contents(hw.root) == before
+    init.init(hw.root, [], agrees=lambda warning: True)
+    run(hw, "grade")
+    assert standings(hw, HW)["ann"].score == 7.5
 
 
 def test_settings_in_json_count(hw):
@@ -193,6 +198,8 @@ def test_init_goes_to_the_folder_that_was_named(hw, tmp_path, monkeypatch):
     assert other.setting("root", "") == str(other.root) and contents(hw.root) == before
     monkeypatch.chdir(home)
     assert Course.open(".").root == hw.root
+    (hw.root / "nbgrader_config.py").unlink()
+    assert "CourseDirectory" not in (init.init(hw.root, []).root / "nbgrader_config.py").read_text()
 
 
 @pytest.mark.parametrize("course_id", ["ml101", "ml102"])

@@ -38,7 +38,7 @@ def table(course):
     return nameless(course.root / "now.csv")
 
 
-@pytest.mark.parametrize("name", ZIPS)
+@pytest.mark.parametrize("name", [pytest.param("format-1", marks=pytest.mark.slow), "term-1"])
 def test_an_upgrade_changes_no_grade_nor_does_a_new_release(name, tmp_path):
     course, expected = unpacked(name, tmp_path), nameless(tmp_path / "expected.csv")
     assert table(course) == expected
@@ -54,6 +54,7 @@ def test_a_regrade_gives_the_same_scores(tmp_path):
     assert table(course) == nameless(tmp_path / "expected.csv")
 
 
+@pytest.mark.slow
 def test_a_term_goes_on(tmp_path):
     def scores(lesson):
         return {student: one.score for student, one in standings(course, lesson).items()}

@@ -1,5 +1,6 @@
 """The lines of nbgrader_config.py that point nbgrader at course/plugin.py."""
 
+import json
 from pathlib import Path
 
 from partition_grader.course.config import CONFIG, Course
@@ -41,14 +42,16 @@ def add_later_hooks(course: Course) -> None:
 
 
 def _append(course: Course, path: Path, hooks: dict[str, object]) -> None:
-    written = path.read_text(encoding="utf-8", errors="replace")
-    lines = [
-        f"c.{n} = {v!r}".replace("'", '"') for n, v in hooks.items() if _setting(course, n) is None
-    ]
-    if lines := [line for line in lines if line not in written.splitlines()]:
-        with path.open("a", encoding="utf-8") as file:  # what is there stays, byte for byte
-            heading = "\n\n# Partition Lab. Other assignments grade as before."
-            file.write("\n".join([heading, *lines, ""]))
+    written = path.read_text(encoding="utf-8", errors="replace").splitlines()
+    unset = (name for name in hooks if _setting(course, name) is None)
+    lines = (f"c.{name} = {json.dumps(hooks[name])}" for name in unset)
+    if missing := [line for line in lines if line not in written]:
+        append_lines(path, ["# Partition Lab. Other assignments grade as before.", *missing])
+
+
+def append_lines(path: Path, lines: list[str]) -> None:
+    with path.open("a", encoding="utf-8") as file:  # what is there stays, byte for byte
+        file.write("\n".join(["\n", *lines, ""]))
 
 
 def _setting(course: Course, name: str) -> object:

@@ -31,6 +31,12 @@ from partition_grader.worker import Launcher
 
 _SHARED_EXCHANGE = Path("/usr/local/share/nbgrader/exchange")  # nbgrader's default
 _FEW = 3  # lessons that are not worth more processes
+_LOSS = (
+    f"This course has released {{}}, but {PRIVATE}/ is gone. It held the graded cases, changes to "
+    "keys, earlier uploads, who is who in your LMS, and every result. Restore it from a backup if "
+    "you can. Without it, new cases are drawn, all work must be collected and graded again, and "
+    "scores may change. Manual marks stay."
+)
 
 
 def init(
@@ -45,21 +51,27 @@ def init(
     for lesson in lessons:
         _require_free_name(course, lesson.name)
     hooks.require_room(course)
-    if (loss := _loss(course)) and not agrees(loss):
-        raise UserError(f"{loss} To go on without it, add --start-afresh.")
-    if not (folder / CONFIG).exists():
-        write_text(folder / CONFIG, _new_config(course, folder))
-    hooks.add_hooks(course, folder / CONFIG)
+    if lost := _lost_lessons(course):
+        warning = _LOSS.format(", ".join(lost))
+        if not agrees(warning):
+            raise UserError(f"{warning} To go on without it, add --start-afresh.")
+    _configure(course, folder)
     course = Course.configured(folder)
     saved_cases.make_secret(course)
+    again, new = dict.fromkeys(lost), []
     with only_writer(course.private), drafting(course):
-        wanted = [lesson for lesson in lessons if not _is_whole(course, lesson.name)]
         for lesson in lessons:
-            if lesson not in wanted:
+            if _is_whole(course, lesson.name):
                 say(f"kept   {lesson.name}")
-        for draft in _drafts(course, folder, wanted):
+            elif course.notebook("source", lesson.name).exists():
+                again[lesson.name] = None
+            else:
+                new.append(lesson)
+        for draft in _drafts(course, folder, new) if new else ():
             releasing.publish(course, draft)
             say(f"added  {draft.lesson}")
+    if failed := [name for name in again if not releasing.release(course, name)]:
+        raise UserError(f"Mend {', '.join(failed)}, and run `partition-lab course release`.")
     if odd := re.search(r"[\[*]", str(course.root)):
         say(f"Some of nbgrader's own commands fail in a path with a {odd[0]}. Ours do not.")
     return course
@@ -75,45 +87,47 @@ def _require_free_name(course: Course, lesson: str) -> None:
 
 
 def _is_ours(notebook: Path) -> bool:
-    return notebook.is_file() and "partition_lab" in read_notebook(notebook)["metadata"]
+    try:
+        return "partition_lab" in read_notebook(notebook)["metadata"]
+    except (UserError, OSError):
+        return False
 
 
-def _loss(course: Course) -> str:
-    """What a course that was restored without its hidden folder would lose."""
-    if course.private.is_dir():
-        return ""
-    names = [x for x in course.assignments("source") if _was_in_use(course, x)]
-    return (
-        f"{', '.join(names)} was released here, but {PRIVATE}/ is gone. It held the graded cases, "
-        "changes to keys, earlier uploads, who is who in your LMS, and every result. Restore it "
-        "from a backup if you can. Without it, new cases are drawn, all work must be collected and "
-        "graded again, and scores may change. Manual marks stay."
-        if names
-        else ""
-    )
+def _lost_lessons(course: Course) -> list[str]:
+    """Those that were in use, in a course that was restored without its hidden folder."""
+
+    def was_in_use(lesson: str) -> bool:
+        handed_out = course.folder("release", lesson).is_dir() or course.students(lesson)
+        return bool(handed_out) and _is_ours(course.notebook("source", lesson))
+
+    return [] if course.private.is_dir() else [*filter(was_in_use, course.assignments("source"))]
 
 
-def _was_in_use(course: Course, lesson: str) -> bool:
-    handed_out = course.folder("release", lesson).is_dir() or course.students(lesson)
-    return bool(handed_out) and (course.folder("source", lesson) / "partition_lab").is_dir()
-
-
-def _new_config(course: Course, folder: Path) -> str:
-    """An id and an exchange, unless the machine or an earlier gradebook has settled them."""
-    lines = ["from pathlib import Path\n", "c = get_config()  # noqa: F821"]
-    here = "Path(__file__).resolve().parent"
-    if another := "root" in course.config.CourseDirectory:
-        lines.append("# Your Jupyter configuration names another course, which this is not.")
-        lines.append(f"c.CourseDirectory.root = str({here})")
-        lines.append(f'c.CourseDirectory.db_url = f"sqlite:///{{{here}}}/gradebook.db"')
-    if another or not (course.course_id or (course.root / "gradebook.db").exists()):
-        name = re.sub(r"[^A-Za-z0-9_-]+", "-", course.root.name).strip("-") or "course"
-        lines.append(f'c.CourseDirectory.course_id = "{name}"')
-    if "root" not in course.config.Exchange and not _SHARED_EXCHANGE.is_dir():
-        (folder / "exchange").mkdir(parents=True, exist_ok=True)
-        lines.append("# On a shared server, name a folder here that students can write to.")
-        lines.append(f'c.Exchange.root = str({here} / "exchange")')
-    return "\n".join(lines)
+def _configure(course: Course, folder: Path) -> None:
+    """A new course gets an id and an exchange, unless the machine or a gradebook settles them."""
+    path, here = folder / CONFIG, "Path(__file__).resolve().parent"
+    usual = course.setting("root", "")
+    is_another = usual and (folder / usual).resolve() != course.root
+    own_root = [
+        "# Your Jupyter configuration names another course, which this is not.",
+        "from pathlib import Path",
+        f"c.CourseDirectory.root = str({here})",
+    ]
+    if not path.exists():
+        lines = [*own_root] if is_another else ["from pathlib import Path\n"]
+        if is_another:
+            lines.append(f'c.CourseDirectory.db_url = f"sqlite:///{{{here}}}/gradebook.db"')
+        if is_another or not (course.course_id or (course.root / "gradebook.db").exists()):
+            name = re.sub(r"[^A-Za-z0-9_-]+", "-", course.root.name).strip("-") or "course"
+            lines.append(f'c.CourseDirectory.course_id = "{name}"')
+        if "root" not in course.config.Exchange and not _SHARED_EXCHANGE.is_dir():
+            (folder / "exchange").mkdir(parents=True, exist_ok=True)
+            lines.append("# On a shared server, name a folder here that students can write to.")
+            lines.append(f'c.Exchange.root = str({here} / "exchange")')
+        write_text(path, "\n".join(["c = get_config()  # noqa: F821", *lines]))
+    elif is_another:
+        hooks.append_lines(path, own_root)
+    hooks.add_hooks(course, path)
 
 
 def _is_whole(course: Course, lesson: str) -> bool:
@@ -157,13 +171,10 @@ def _opened(folder: Path) -> tuple[Course, Launcher]:
 
 
 def _draft(course: Course, lesson: Lesson, launcher: Launcher) -> Draft:
-    draft, source = Draft.begin(course, lesson.name), course.notebook("source", lesson.name)
-    if source.exists():
-        notebook = releasing.read_source(source)
-    else:
-        notebook = source_notebook(lesson, _fresh_keys(course, lesson, draft.scheme))
-        course = copy.deepcopy(course)
-        course.config.CheckCellMetadata.enabled = False  # slow, and these cells are ours
+    draft = Draft.begin(course, lesson.name)
+    notebook = source_notebook(lesson, _fresh_keys(course, lesson, draft.scheme))
+    course = copy.deepcopy(course)
+    course.config.CheckCellMetadata.enabled = False  # slow, and these cells are ours
     if flaws := draft.complete(course, notebook, launcher):
         raise UserError("\n".join([f"{lesson.name} was not added.", *flaws]))
     return draft

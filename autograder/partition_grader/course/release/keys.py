@@ -44,7 +44,7 @@ def as_handed_out(spec: object, key: Key, old: Key) -> Key:
         if option.text != text and option.text in texts:
             raise UserError(f"Option {letter} of {name} has moved since its release. {way_out}")
     if not old.form.variants:
-        if key.form.variants or key.form.kind != old.form.kind and "number" in _kinds(key, old):
+        if key.form.variants or (key.form.kind == "number") != (old.form.kind == "number"):
             raise UserError(f"{name} was released as another kind of question. {way_out}")
         return key
     try:
@@ -63,10 +63,6 @@ def as_handed_out(spec: object, key: Key, old: Key) -> Key:
         ) from None
     form = replace(key.form, variants=prompts)
     return replace(key, form=form, numbers=old.numbers, values=values)
-
-
-def _kinds(*keys: Key) -> set[str]:
-    return {key.form.kind for key in keys}
 
 
 def _amend_choice(key: Key, change: Amendment) -> Key:
