@@ -60,6 +60,16 @@ def test_however_it_is_called(graded, softmax):
     assert set(losses(graded("01", log_partition=WRONG, softmax=softmax))) == {"log_partition"}
 
 
+@pytest.mark.parametrize("spoils", [WRONG, "log_partition = log_partition(np.zeros(2))"])
+def test_an_earlier_one_that_is_replaced_after_its_check(graded, spoils):
+    assert losses(graded("01", softmax=f"{spoils}\n{SOFTMAX}")) == {}
+
+
+def test_a_right_earlier_one_is_not_blamed(graded):
+    result = graded("01", "np = 6", softmax=SOFTMAX.replace("np.exp", "np.exp2"))
+    assert (losses(result), item(result, "softmax").given) == ({"softmax": "failed"}, [])
+
+
 def test_answers_in_a_module(graded, tmp_path):
     (tmp_path / "mine.py").write_text(f"import numpy as np\n{WRONG}\n{SOFTMAX}")
     result = graded("01", folder=tmp_path, log_partition="from mine import *", softmax="")

@@ -49,13 +49,15 @@ def best_attempts(
     for at, name in enumerate(order):
         if name not in found:
             continue
-        suspects = {verdict.name for verdict in culprits(verdicts[name], verdicts.get)}
-        # One that passed at its check, and was then replaced, fails its callers just the same.
-        suspects |= {other for other in verdicts[name].calls if moments[other][0] != END}
+        own = verdicts[name]
+        wrong = {verdict.name for verdict in culprits(own, verdicts.get)}
+        # One that passed at its check may have been replaced before this one's.
+        suspects = wrong | {n for n in own.calls if n in found and found[n].moment != END}
         if given := [other for other in order[:at] if other in suspects & dict(solutions).keys()]:
             helped = best([name], given)[name]
-            verdicts[name] = credited(verdicts[name], helped.verdict, given)
-            found[name] = helped if verdicts[name].given else found[name]
+            if wrong.intersection(given) or helped.verdict.score > own.score:
+                verdicts[name] = credited(own, helped.verdict, given)
+                found[name] = helped if verdicts[name].given else found[name]
         failing = culprits(verdicts[name], verdicts.get)
         failing = [other for other in failing if other.name not in verdicts[name].given]
         found[name] = Attempt(blame(verdicts[name], failing), found[name].moment)

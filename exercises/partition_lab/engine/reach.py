@@ -1,6 +1,5 @@
 """Which of a notebook's functions an answer relies on, and how to put another in one's place."""
 
-import builtins
 import dis
 import gc
 import os
@@ -17,7 +16,7 @@ _LIBRARIES = tuple({os.path.join(prefix, "lib") for prefix in (sys.prefix, sys.b
 def reached(function: object, names: dict[str, Any]) -> list[str]:
     """By name, or through an alias, a default, a decorator, a class or a module of one's own.
 
-    A name that it reads counts even if nothing has defined it.
+    A name that it reads counts even if it is undefined, or is no longer a function.
     """
     found: dict[str, None] = {}
     queue, seen = [function], {id(function)}
@@ -29,8 +28,8 @@ def reached(function: object, names: dict[str, Any]) -> list[str]:
                 if isinstance(value, ModuleType) and _is_own(vars(value), names):
                     held += [vars(value).get(attribute) for attribute in _names_in(thing.__code__)]
                 held.append(value)
-                if thing.__globals__ is names and not hasattr(builtins, name):
-                    found |= {name: None} if value is None or callable(value) else {}
+                if thing.__globals__ is names:
+                    found[name] = None
         for other in held:
             if id(other) not in seen and len(seen) < MAX_OBJECTS:
                 seen.add(id(other))
