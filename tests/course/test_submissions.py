@@ -119,7 +119,8 @@ def test_feedback_helps_and_gives_nothing_away(run):
     assert "PermissionError" in pages["reads_source"]
     assert "saw 1!" in pages["tells"]
     assert "Not final" in pages["truncated"] and "truncated or damaged" in pages["truncated"]
-    assert pages["markup"].count("&lt;script&gt;") >= 2
+    # Added cells are shown only in formgrader, from the marked copy.
+    assert course.notebook("autograded", ONE, "markup").read_text().count("&lt;script&gt;") >= 2
     assert "<script>document" not in pages["markup"] and "<img src=x" not in pages["markup"]
     assert "YOUR CODE HERE" not in pages["stripped"]
 

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from textwrap import shorten
 
@@ -13,7 +13,7 @@ from partition_grader.course.exports.shown_items import shown_items
 from partition_grader.course.grades.final import CellScore, Standing
 from partition_grader.course.marking.answers import Answer, is_code, read_answer, written_tasks
 from partition_grader.course.marking.marks_file import read_taken
-from partition_grader.course.marking.rubrics import Line, read_rubric, solutions
+from partition_grader.course.marking.rubrics import Line, bare, read_rubric, solutions
 from partition_grader.errors import UserError
 from partition_grader.grading.results import Item
 from partition_grader.grading.scheme import Scheme, Task
@@ -97,6 +97,7 @@ class FeedbackPages:
         if mark.item is None:  # a cell of another notebook, or work that was only marked by hand
             return Entry(mark, Item(mark.name, "question", "manual", mark.score, mark.max_score))
         item, task = items[mark.cell], self.tasks[mark.cell]
+        item = replace(item, code=bare(item.code))  # an instructor's copy may have been handed in
         entry = Entry(mark, item, self._asked(task, item))
         if task.cell in self.written and item.status != "unanswered":
             entry.written = self._written(standing, task, item)

@@ -76,7 +76,12 @@ def solutions(course: Course, lesson: str) -> dict[str, str]:
     """The instructor's text of each graded cell, without its tests and cases."""
     source = course.notebook("source", lesson)
     cells = read_plainly(source)["cells"] if source.is_file() else []
-    return {grade_id(c): _NEVER_SHOWN.sub("", c["source"]).strip() for c in cells if grade_id(c)}
+    return {grade_id(c): bare(c["source"]) for c in cells if grade_id(c)}
+
+
+def bare(source: str) -> str:
+    """Without hidden tests, cases and the marks around a solution."""
+    return _NEVER_SHOWN.sub("", source).strip()
 
 
 def _released(course: Course, scheme: Scheme, task: Task) -> Rubric:
