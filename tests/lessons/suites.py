@@ -42,11 +42,10 @@ def listed_in(folder, table):
 
 
 def in_shares(names):
-    """Parameters (name, share). A sampler is slow, so its quick run takes a slice of the work."""
-    whole, rows = slice(None), []
+    """Parameters (name, share): a slice of the wrong answers, and all of them as a slow test."""
+    rows = []
     for name in names:
-        sampler = "rng" in spec(name).parameters
-        rows.append(pytest.param(name, slice(None, None, 8) if sampler else whole, id=name))
-        if sampler:
-            rows.append(pytest.param(name, whole, id=f"{name}-all", marks=pytest.mark.slow))
+        stride = 10 if "rng" in spec(name).parameters else 4
+        rows.append(pytest.param(name, slice(None, None, stride), id=name))
+        rows.append(pytest.param(name, slice(None), id=f"{name}-all", marks=pytest.mark.slow))
     return pytest.mark.parametrize(("name", "share"), rows)

@@ -48,7 +48,7 @@ def test_hurried_answers_fail_with_their_own_hints(name, share):
     [
         ("cd_gradient", "downhill", "hidden_means"),
         ("cd_gradient", "stale_hiddens", "one_step"),
-        ("train_sml", "downhill", "chains_reset"),
+        ("train_sml", "downhill", "one_more"),
         ("mean_field", "no_top_bias", "from_zero"),
         ("nce_objective", "neg", "mean noise"),
     ],
@@ -102,8 +102,9 @@ def chains(steps=int, redraw=True):
         ("advance_chains", chains(lambda k: 1), "ignores k"),
         ("advance_chains", chains(lambda k: 7), "ignores k"),
         ("train_sml", lambda *a: ref.train_sml(*a[:5], 1, *a[6:]), "ignores k"),
-        ("softmax", lambda x: softmax(x, axis=1), "second axis"),
-        ("softmax", lambda x: np.exp(x - x.max()) / np.exp(x).sum(1, keepdims=True), "second axis"),
+        ("softmax", lambda x: softmax(x, axis=min(1, x.ndim - 1)), "second axis"),
+        ("softmax", lambda x: softmax(x, axis=1), "axis assumed"),
+        ("mean_field", lambda *a: ref.mean_field(*a[:4], 1)[::-1], "wrong order"),
         ("integrate_z", lambda x, p: np.trapezium(p, x), "unknown function"),
         (
             "pseudo_log_likelihood",

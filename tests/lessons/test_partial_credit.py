@@ -6,6 +6,7 @@ import pytest
 
 from partition_grader.cases.drawing import as_answer
 from partition_grader.cases.pairs import combined
+from partition_grader.steps import NEGATED
 from partition_lab.engine.trials import run_cases
 from tests.lessons.suites import NAMES, as_graded, fresh, practice, spec
 
@@ -43,7 +44,8 @@ def test_a_second_slip_never_earns_points(name):
         trials = list(run_cases(suite, as_answer(spec(name), function)))
         return sum(c.points for c in suite.credits if not any(t.fails(c) for t in trials))
 
-    # The saved pairs leave out slips that undo each other.
+    # The saved pairs leave out slips that undo each other. Two signs can still cancel in one part.
     saved = [pair for pair in map(tuple, practice(name).pairs.members.tolist()) if pair in answers]
+    saved = [p for p in saved if any(form is not NEGATED for _, form in answers[p].changes)]
     for i, j in random.Random(1).sample(saved, 1 if suite.replay else 5):
         assert points(answers[i, j]) <= min(points(alone[i]), points(alone[j]))

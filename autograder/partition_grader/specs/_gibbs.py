@@ -109,5 +109,5 @@ COUNT_ROWS: list[Row] = [
      "Your chains stop one step short of k. How often does your loop run when k is 2?"),
     ("random numbers reused", "source", lambda rng: deepcopy(rng),
      "One step is right, but the later ones seem to use its random numbers again. "
-     "Are they drawn inside the loop?"),
+     "Are they drawn inside the loop, and from `rng`?"),
 ]

@@ -35,8 +35,8 @@ SPEC = Exercise(
     mistakes=table(log_partition, [
         ("wrong axis", "x", lambda x: np.moveaxis(x, 0, -1),
          "You sum over the first axis. Along which one do the outcomes lie?"),
-        ("second axis", "x", lambda x: np.moveaxis(x, 1, -1),
-         "You work along axis 1. Is that the last axis of an array with one axis, or with three?"),
+        ("second axis", "x", lambda x: np.moveaxis(x, min(1, x.ndim - 1), -1),
+         "You work along axis 1. Is that the last axis of an array that has three?"),
         ("no axis", "x", lambda x: x.ravel(),
          "You return one number for the whole array. How many distributions does it hold?"),
         ("no shift", "shift", ZERO,

@@ -54,8 +54,9 @@ SPEC = Exercise(
         ("wrong axis", "total", lambda scores: scores.sum(0),
          "Your columns sum to 1. Along which axis do the outcomes lie?"),
         ("wrong axis", "result", lambda x: ref.softmax(x.T).T),
-        ("second axis", "result", lambda x: ref.softmax(np.moveaxis(x, 1, -1)).swapaxes(1, -1),
-         "You work along axis 1. Is that the last axis of an array with one axis, or with three?"),
+        ("second axis", "result",
+         lambda x, right: ref.softmax(x.swapaxes(1, 2)).swapaxes(1, 2) if x.ndim > 2 else right,
+         "You work along axis 1. Is that the last axis of an array that has three?"),
         ("not lined up", "shift", lambda x: x.max(-1),
          "One row works, but with several, each row's number does not line up with that row. "
          "What shape must it have?"),

@@ -40,7 +40,7 @@ def chain_gradient(ends: Array, w: Array) -> Array:
     links = s[:, :-1] * s[:, 1:]
     scores = np.exp(links @ w)
     visible = s[:, [0, -1]]
-    matches = (visible > 0) == (ends[:, None] > 0)
+    matches = visible == ends[:, None]
     kept = matches.all(-1)  # (rows, states)
     clamped, free = shares(scores * kept), shares(scores)
     positive, negative = clamped.mean(0) @ links, free @ links
@@ -76,6 +76,7 @@ SPEC = Exercise(
          "Should a positive weight make its two units agree or differ?"),
         ("units of 0 and 1", "s", lambda s: (s + 1) / 2,
          "Your states are made of 0 and 1. Which two values do the units of the chain take?"),
+        ("units of 0 and 1", "s ends", lambda right: (right + 1) / 2),
         ("first two units clamped", "visible", lambda s: s[:, :2],
          "You clamp the first two units of the chain. Where are its visible units?"),
         ("either end clamped", "kept", lambda matches: matches.any(-1),

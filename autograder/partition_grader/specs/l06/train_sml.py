@@ -82,7 +82,7 @@ SPEC = Exercise(
          "The chains come back as they went in. Where do the new ones go after each update?"),
         ("chains not written back", "result", lambda model, chains: (model, chains)),
         ("chains moved again", "kept",
-         lambda kept, W_t, b_t, c_t, k, rng: ref.advance_chains(kept, W_t, b_t, c_t, k, rng),
+         lambda kept, model, k, rng: ref.advance_chains(kept, model[0], model[1], model[2], k, rng),
          "Your chains move again after each update. Has the gradient not moved them already?"),
         ("downhill", "update", NEGATED,
          "Your parameters move against the gradient. Does it point uphill or downhill?"),

@@ -31,6 +31,7 @@ def diagnose(evidence: Evidence) -> Cause | None:
         experiments.unlinked,
         experiments.shared_draws,
         faults.common_error,
+        layout.shapes_in_wrong_order,
         layout.wrong_shape,
         layout.not_samples,
         _so_far(numbers.constant_factor),

@@ -1,7 +1,8 @@
 """Symptoms in how a result is laid out, and in what the call did to its arguments."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import permutations
 
 from ..calls import Array, part_names, spell
@@ -9,16 +10,37 @@ from ..probes import Strays
 from ..trials import Trial
 from .evidence import Cause, Evidence, listed
 
+Mend = Callable[[dict[str, Array]], dict[str, Array]]
+
 
 def wrong_order(e: Evidence) -> Cause | None:
+    if any(_mended_by(e, mend) for mend in _reorderings(e)):
+        hint = f"The right parts came back in another order. Is it `{spell(e.suite.returns)}`?"
+        return Cause("wrong order", hint)
+    return None
+
+
+def shapes_in_wrong_order(e: Evidence) -> Cause | None:
+    """The same, where the values are wrong too."""
+    fits = (not any(t.misshapen for t in _mended(e, mend)) for mend in _reorderings(e))
+    if any(trial.misshapen for trial in e.trials) and any(fits):
+        hint = (
+            "Your parts have the right shapes in another order, and something else is off too. "
+            f"Is it `{spell(e.suite.returns)}`?"
+        )
+        return Cause("wrong order", hint)
+    return None
+
+
+def _reorderings(e: Evidence) -> list[Mend]:
     names = list(part_names(e.suite.returns))
     if not e.wrong or not 2 <= len(names) <= 4 or any(t.outcome.fault for t in e.trials):
-        return None
-    for order in list(permutations(names))[1:]:
-        if _mended_by(e, lambda parts, to=order: dict(zip(to, parts.values(), strict=False))):  # type: ignore[misc]
-            hint = f"The right parts came back in another order. Is it `{spell(e.suite.returns)}`?"
-            return Cause("wrong order", hint)
-    return None
+        return []
+    return [partial(_renamed, order) for order in list(permutations(names))[1:]]
+
+
+def _renamed(names: Sequence[str], parts: dict[str, Array]) -> dict[str, Array]:
+    return dict(zip(names, parts.values(), strict=False))
 
 
 def transposed(e: Evidence) -> Cause | None:
@@ -30,9 +52,12 @@ def transposed(e: Evidence) -> Cause | None:
     return None
 
 
-def _mended_by(e: Evidence, mend: Callable[[dict[str, Array]], dict[str, Array]]) -> bool:
-    mended = (Trial(t.case, replace(t.outcome, parts=mend(t.outcome.parts))) for t in e.trials)
-    return not any(trial.wrong for trial in mended)
+def _mended(e: Evidence, mend: Mend) -> Iterator[Trial]:
+    return (Trial(t.case, replace(t.outcome, parts=mend(t.outcome.parts))) for t in e.trials)
+
+
+def _mended_by(e: Evidence, mend: Mend) -> bool:
+    return not any(trial.wrong for trial in _mended(e, mend))
 
 
 def wrong_shape(e: Evidence) -> Cause | None:

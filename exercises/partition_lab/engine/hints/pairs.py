@@ -56,7 +56,9 @@ def fitting(
 ) -> list[KnownMistake]:
     """The mistakes that are in every pair that fits the answer, unless `alone` is enough."""
     pairs = suite.pairs
-    if not pairs or len(trials) < len(suite.cases) or any(t.trace.trouble for t in trials):
+    if not pairs or len(trials) < len(suite.cases):
+        return []
+    if any(trials[at].trace.trouble for at in pairs.cases):
         return []
 
     def gaps_to(sketches: Sequence[Array]) -> Array:
