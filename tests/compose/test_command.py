@@ -21,8 +21,8 @@ HW3 = "normalize", "log_z_gradient", "cd_gradient", "sml_gradient", "q_three_b"
 ITEMS = [name for lesson in catalog.lessons() for name in lesson.exercises + lesson.questions]
 MINE = [
     "import numpy as np\n\n\ndef well(x):\n    return x**3 - x",
-    '''# exercise: descend
-def descend(x, gradient, rng):
+    '''# exercise: law_after
+def law_after(x, gradient, rng):
     """Returns x_new."""
     ### BEGIN SOLUTION
     return x - np.loadtxt("rate.txt") * gradient(x) + rng.normal(size=x.shape)
@@ -83,8 +83,11 @@ def test_private_items_compose_and_the_result_can_be_edited(course):
     nbformat.write(new_notebook(cells=cells), path)
     path.with_name("rate.txt").write_text("0.5")
     assert release(course, "mine")
-    assert compose(course, "hw", ["descend", "Q_Twice", "softmax"], title="Homework 1")
+    assert compose(course, "hw", ["law_after", "Q_Twice", "softmax"], title="Homework 1")
+    with pytest.raises(UserError, match="each bring an item called law_after"):
+        compose(course, "both", ["mine", "05"])
     released = course.notebook("release", "hw").read_text(encoding="utf-8")
+    assert "def law_after(x, gradient, rng)" in released  # and not lesson 5's
     assert "Homework 1" in released and not any(x in released for x in ("ANSWER =", "def case"))
 
     path = course.notebook("source", "hw")
@@ -94,7 +97,7 @@ def test_private_items_compose_and_the_result_can_be_edited(course):
     assert_its_solutions_get_full_marks(course, "hw")
     listed = partition_lab("course", "items", "mine", cwd=course.root).stdout.splitlines()
     assert [line.split() for line in listed[1:]] == [
-        ["descend", "exercise", "4"],
+        ["law_after", "exercise", "4"],
         ["q_twice", "question", "1"],
     ]
 

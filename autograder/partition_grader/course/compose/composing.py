@@ -54,6 +54,7 @@ def compose(
     parts = [part_of(source, asked) for source, asked in find_items(shelf, words).items()]
     if not parts:
         raise UserError("Name at least one lesson, exercise or question.")
+    _require_distinct_names(parts)
     text, folder = (
         as_text(composed_notebook(name, title or name, parts)),
         course.folder("source", name),
@@ -83,6 +84,17 @@ def _require_free_name(course: Course, name: str, shelf: list[Source]) -> None:
             f"{name} is a lesson or an item. The new notebook's name comes first, as in "
             f"`partition-lab course compose hw3 {name}`."
         )
+
+
+def _require_distinct_names(parts: list[Part]) -> None:
+    homes: dict[str, str] = {}
+    for part in parts:
+        for name in (block.name for block in part.blocks if block.name):
+            if homes.setdefault(name, part.source.name) != part.source.name:
+                raise UserError(
+                    f"{homes[name]} and {part.source.name} would each bring an item called "
+                    f"{name}. Leave one of the two out, or rename yours."
+                )
 
 
 def part_of(source: Source, asked: list[str]) -> Part:

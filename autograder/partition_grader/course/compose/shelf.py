@@ -14,6 +14,7 @@ from partition_grader.errors import UserError
 from partition_grader.grading.scheme import Scheme, load
 from partition_grader.lessons import catalog
 from partition_grader.lessons.assembling import source_notebook
+from partition_grader.lessons.cells import is_secret
 from partition_lab.tiers import PRACTICE, unknown
 
 
@@ -51,6 +52,15 @@ class Source:
             return self.public.exercises + self.public.questions
         return list(self.outline.items)
 
+    @property
+    def private_names(self) -> list[str]:
+        items = self.outline.items if self.is_in_course else {}
+        return [
+            name
+            for name, block in items.items()
+            if any(map(is_secret, block.cells)) or (self.course.specs / f"{name}.py").exists()
+        ]
+
     @cached_property
     def prompts(self) -> dict[str, str]:
         """One wording of each question whose numbers vary."""
@@ -73,22 +83,21 @@ def sources(course: Course) -> list[Source]:
 def find_items(shelf: Sequence[Source], words: Sequence[str]) -> dict[Source, list[str]]:
     """The items that the words name, by lesson. A lesson's name or number stands for all of its."""
     homes = {name: source for source in reversed(shelf) for name in source.names}
-    asked: dict[str, None] = {}
-    for word in words:
-        plain = word.removesuffix(".ipynb").casefold()
-        names = [name for name in homes if name.casefold() == plain]
-        lessons = [source for source in shelf if is_called(source, plain)]
-        if word in homes or names and not lessons:
-            asked[word if word in homes else names[0]] = None
-        elif lessons:
-            asked |= dict.fromkeys(lessons[0].names)
+    # A private item that is named like a public one takes its place.
+    homes |= {name: source for source in reversed(shelf) for name in source.private_names}
+    by_folded_name = {name.casefold(): name for name in homes}
+    chosen: dict[Source, dict[str, None]] = {}
+    for word in (word.removesuffix(".ipynb") for word in words):
+        lesson = next((source for source in shelf if is_called(source, word)), None)
+        name = word if word in homes else by_folded_name.get(word.casefold())
+        if name:
+            chosen.setdefault(homes[name], {})[name] = None
+        elif lesson:
+            chosen.setdefault(lesson, {}).update(dict.fromkeys(lesson.names))
         else:
             known = [*homes, *(source.name for source in shelf)]
             raise UserError(f"{unknown(word, known)} `partition-lab course items` lists them all.")
-    chosen: dict[Source, list[str]] = {}
-    for name in asked:
-        chosen.setdefault(homes[name], []).append(name)
-    return chosen
+    return {source: list(names) for source, names in chosen.items()}
 
 
 def is_called(source: Source, word: str) -> bool:

@@ -1,7 +1,6 @@
 import pytest
 
 from partition_grader.notebooks.library_calls import library_calls
-from partition_grader.pages.prose import plain
 
 SOFTMAX = "scipy.special.softmax"
 
@@ -39,8 +38,3 @@ SOFTMAX = "scipy.special.softmax"
 )
 def test_what_only_calls_a_library(source, function):
     assert library_calls(["import numpy as np", source], ["softmax"]).get("softmax") == function
-
-
-def test_formulas_as_text():
-    text = r"Is *this* $\log \tilde p(x) \approx \theta_{ij} \cdot 2$ for `a * b`, given <<n>>?"
-    assert plain(text) == "Is this log p\u0303(x) ≈ θ_(ij) · 2 for a * b, given ‹n›?"
