@@ -90,6 +90,10 @@ class Key:
     def right_letters(self) -> str:
         return "".join(x for x, o in zip(self.form.letters, self.options, strict=True) if o.right)
 
+    @property
+    def precision(self) -> str:
+        return "to three significant digits or more" if self.rtol else "exactly"
+
     def worth(self, points: float) -> "Key":
         """The same question for other points, with its rubric scaled to them."""
         if points == self.points or not self.points:
@@ -114,7 +118,11 @@ def fill(text: str, numbers: Mapping[str, Any]) -> str:
 
 
 def is_close(value: float, right: float, rtol: float) -> bool:
-    return abs(value - right) <= (rtol + 1e-12) * abs(right) + (1e-9 if right == 0 else 0)
+    return abs(value - right) <= margin(right, rtol)
+
+
+def margin(right: float, rtol: float) -> float:
+    return (rtol + 1e-12) * abs(right) if right else 1e-9
 
 
 def freeze_key(question: Question) -> Key:

@@ -19,6 +19,7 @@ _MODULES = (
     "compose",
     "submissions",
     "lms",
+    "classroom",
     "mark",
     "report",
     "explain",

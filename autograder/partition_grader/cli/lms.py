@@ -16,12 +16,10 @@ if TYPE_CHECKING:
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")
 ]
+export = typer.Typer(help="Write grades, feedback, quizzes or solutions.", no_args_is_help=True)
 
 
 def register(app: typer.Typer) -> None:
-    export = typer.Typer(help="Write grades or feedback to hand back.", no_args_is_help=True)
-    for command in canvas, moodle, csv, feedback:
-        export.command()(command)
     app.command()(handout)
     app.add_typer(export, name="export")
     app.command()(gradescope)
@@ -43,6 +41,7 @@ def handout(
         print(f"Wrote {write_handout(opened, name, output or opened.root / 'handouts')}.")
 
 
+@export.command()
 def canvas(
     lesson: LessonName,
     sheet: Annotated[Path, typer.Argument(metavar="CSV", help="The gradebook that you exported.")],
@@ -63,6 +62,7 @@ def canvas(
     printing.show_exported(exported, output)
 
 
+@export.command()
 def moodle(
     lesson: LessonName,
     sheet: Annotated[Path, typer.Argument(metavar="CSV", help="The assignment's worksheet.")],
@@ -80,6 +80,7 @@ def moodle(
     printing.show_exported(exported, output, printing.MOODLE_ORDER)
 
 
+@export.command()
 def csv(
     lesson: AnyLesson = None,
     course: CourseDir = Path(),
@@ -93,13 +94,14 @@ def csv(
     from partition_grader.course.exports.tables import export_plain, export_totals
 
     opened, lessons = open_lessons(course, lesson)
-    name, export = ("totals.csv", export_totals) if totals else ("grades.csv", export_plain)
+    name, write = ("totals.csv", export_totals) if totals else ("grades.csv", export_plain)
     output = output or exports(opened, f"{lessons[0]}-{name}" if lesson else name)
     with progress("Exporting"):
-        filled = export(opened, lessons, output)
+        filled = write(opened, lessons, output)
     printing.show_table(filled, output)
 
 
+@export.command()
 def feedback(
     lesson: LessonName,
     course: CourseDir = Path(),

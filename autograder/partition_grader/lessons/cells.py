@@ -96,9 +96,8 @@ def spell_points(points: float) -> str:
 
 
 def _prompt(key: Key) -> str:
-    precision = "to three significant digits or more" if key.rtol else "exactly"
     how = {
-        "number": f"give a number, {precision}",
+        "number": f"give a number, {key.precision}",
         "one": 'choose one, as in `"A"`',
         "many": 'choose all that apply, as in `"A, B"`',
         "written": "double-click the next cell and write a few sentences",

@@ -67,6 +67,11 @@ def inline(text: str) -> Markup:
     return _convert(_PARSER.renderInline, text, {})
 
 
+def with_latex(text: str) -> str:
+    """Markdown as HTML for Canvas and Moodle, which draw the maths themselves."""
+    return str(_convert(_PARSER.render, text, {}, draws=False)).strip()
+
+
 def plain(text: str) -> Markup:
     """Text in which only `backticks` mean anything, as in an exercise's hint."""
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html.escape(_cut(text))))
@@ -92,7 +97,9 @@ def _remembered(text: str) -> Markup:
     return _convert(_PARSER.render, text, {})
 
 
-def _convert(read: Callable[[str], str], text: str, attachments: Mapping[str, str]) -> Markup:
+def _convert(
+    read: Callable[[str], str], text: str, attachments: Mapping[str, str], draws: bool = True
+) -> Markup:
     kept: list[str] = []
 
     def keep(piece: str) -> str:
@@ -111,6 +118,8 @@ def _convert(read: Callable[[str], str], text: str, attachments: Mapping[str, st
         tex = display or match["inline"] or match["round"]
         if not tex or _KEPT.search(tex):
             return match[0]
+        if not draws:
+            return keep(html.escape(f"$${tex}$$" if display else rf"\({tex}\)", quote=False))
         drawn = formula(tex, bool(display)) or Markup("<code>{}</code>").format(match[0])
         return keep(f'<span class="maths{" display" if display else ""}">{drawn}</span>')
 

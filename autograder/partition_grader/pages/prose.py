@@ -23,6 +23,16 @@ def subject(task: Task, scheme: Scheme) -> str:
     return ""
 
 
+def listed_options(key: Key) -> str:
+    options = zip(key.form.letters, key.options, strict=True)
+    return "\n".join(f"- **{letter}.** {option.text}" for letter, option in options)
+
+
+def option_reasons(key: Key) -> str:
+    options = zip(key.form.letters, key.options, strict=True)
+    return "\n".join(f"- **{x}** is {'right' if o.right else 'wrong'}. {o.why}" for x, o in options)
+
+
 def _as_markdown(text: str) -> str:
     """A docstring's stars are products, but its backticks do mark code."""
     return re.sub(r"(`[^`]*`)|[*_$]", lambda match: match[1] or f"\\{match[0]}", text)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import jinja2
 
+from partition_grader.lessons.cells import spell_points
 from partition_grader.lms.columns import spell
 from partition_grader.pages import markup
 
@@ -31,7 +32,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"points": spell, "of": _percent}
+    environment.filters |= {"points": spell, "worth": spell_points, "of": _percent}
     for convert in markup.markdown, markup.inline, markup.plain, markup.code:
         environment.filters[convert.__name__] = convert
     return environment

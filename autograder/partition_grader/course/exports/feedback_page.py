@@ -18,7 +18,7 @@ from partition_grader.errors import UserError
 from partition_grader.grading.results import Item
 from partition_grader.grading.scheme import Scheme, Task
 from partition_grader.pages import markup
-from partition_grader.pages.prose import subject
+from partition_grader.pages.prose import listed_options, option_reasons, subject
 from partition_grader.pages.rendering import render
 from partition_grader.questions import Key, fill
 
@@ -116,9 +116,7 @@ class FeedbackPages:
     def _asked(self, task: Task, item: Item) -> str:
         if not isinstance(key := task.graded, Key):
             return self.subjects[task.cell]
-        options = zip(key.form.letters, key.options, strict=True)
-        listed = "\n".join(f"- **{letter}.** {option.text}" for letter, option in options)
-        return f"{item.asked if key.form.variants else key.prompt}\n\n{listed}"
+        return f"{item.asked if key.form.variants else key.prompt}\n\n{listed_options(key)}"
 
     def _written(self, standing: Standing, task: Task, item: Item) -> Markup:
         answer = Answer(item.reply, self.written[task.cell])
@@ -131,9 +129,7 @@ class FeedbackPages:
 def _explained(key: Key, asked: str) -> str:
     """The right answer to a quiz question, for this student's numbers, and why."""
     if key.form.kind != "number":
-        options = zip(key.form.letters, key.options, strict=True)
-        whys = (f"- **{x}** is {'right' if o.right else 'wrong'}. {o.why}" for x, o in options)
-        return f"**{', '.join(key.right_letters)}**\n\n" + "\n".join(whys)
+        return f"**{', '.join(key.right_letters)}**\n\n{option_reasons(key)}"
     if asked in key.form.variants or not key.form.variants:
         variant, example = list(key.form.variants).index(asked) if key.form.variants else 0, ""
     else:

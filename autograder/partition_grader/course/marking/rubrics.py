@@ -11,6 +11,7 @@ from partition_grader.course.config import Course
 from partition_grader.errors import UserError
 from partition_grader.grading.results import digest
 from partition_grader.grading.scheme import Scheme, Task
+from partition_grader.lessons.cells import CASES
 from partition_grader.notebooks.metadata import grade_id
 from partition_grader.notebooks.reading import read_plainly
 from partition_grader.questions import Key
@@ -26,8 +27,8 @@ _SCORED = [  # "0.5: text", "**1 point** - text", "(1) text" and "text (1 point)
     re.compile(rf"(?P<text>.+)[(\[](?P<n>{_NUMBER}) ?{_UNIT}[)\]]\.?", re.S | re.I),
 ]
 _NEVER_SHOWN = re.compile(
-    r"^[ \t]*### BEGIN (HIDDEN TESTS|CASES)\b.*?(?:### END \1|\Z)"
-    r"|^[ \t]*### (?:BEGIN|END) SOLUTION[ \t]*\n?",
+    r"^[^\n]*BEGIN (HIDDEN TESTS|MARK SCHEME)\b.*?(?:END \1[^\n]*\n?|\Z)"
+    r"|^[^\n]*(?:BEGIN|END) SOLUTION[^\n]*\n?",  # as nbgrader finds them: anywhere in a line
     re.M | re.S,
 )
 
@@ -81,7 +82,7 @@ def solutions(course: Course, lesson: str) -> dict[str, str]:
 
 def bare(source: str) -> str:
     """Without hidden tests, cases and the marks around a solution."""
-    return _NEVER_SHOWN.sub("", source).strip()
+    return _NEVER_SHOWN.sub("", CASES.sub("", source)).strip()
 
 
 def _released(course: Course, scheme: Scheme, task: Task) -> Rubric:

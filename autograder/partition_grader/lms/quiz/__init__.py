@@ -1,0 +1,1 @@
+"""Quiz questions in the formats that Canvas and Moodle import."""
