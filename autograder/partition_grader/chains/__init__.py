@@ -116,7 +116,7 @@ def sml_law(
 
 
 def or_certain(oracle: Callable[..., Any], returns: Returns, law: Law) -> Law:
-    """`law`, except on the cases of `_hard_chains` in which every draw is certain.
+    """`law`, except on the cases of `hard.ladder`, in which every draw is certain.
 
     Those have plain arrays for rows, and one right result.
     """
