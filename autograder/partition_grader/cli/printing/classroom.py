@@ -26,7 +26,8 @@ def show_draws(items: Sequence[Item]) -> None:
 
 
 def show_code(written: Filled, folder: Path) -> None:
-    print(f"Wrote the code of {written.count} in {folder / 'submissions'},")
+    students = f"{written.count} student{'s' * (written.count != 1)}"
+    print(f"Wrote the code of {students} in {folder / 'submissions'},")
     print(f"and the blank in {folder / 'base'}.")
     for heading, rows in ("Left out:", written.left), ("As last graded:", written.notes):
         if rows:
