@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .plane import Field, grid
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
@@ -61,20 +63,40 @@ def tiles(
     if images.ndim != 2 or len(images) == 0 or images.shape[1] != math.prod(shape):
         raise ValueError(f"Images of {shape} need (rows, {math.prod(shape)}), not {images.shape}.")
     columns = columns or min(len(images), math.ceil(math.sqrt(2 * len(images))))
-    grid = _mosaic(images.reshape(-1, *shape), columns)
+    mosaic = _mosaic(images.reshape(-1, *shape), columns)
     colours = matplotlib.colormaps.get_cmap(options.pop("cmap", "gray_r"))
     style: dict[str, Any] = {"vmin": 0, "vmax": 1, "interpolation": "nearest"}
     ax.set_axis_off()
     if title is not None:
         ax.set_title(title)
-    return ax.imshow(grid, cmap=colours.with_extremes(bad="#B8CCDB"), **(style | options))
+    return ax.imshow(mosaic, cmap=colours.with_extremes(bad="#B8CCDB"), **(style | options))
+
+
+def dots(
+    ax: Axes, x: np.ndarray, reach: float, title: str, centres: np.ndarray | None = None
+) -> None:
+    """Points of the plane. Above each of `centres` goes the share of them that is nearest to it."""
+    ax.plot(*x.T, ".", markersize=2.5, alpha=0.5)
+    ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal", title=title)
+    if centres is not None:
+        distances = np.linalg.norm(x - centres[:, None], axis=2)
+        for (across, up), own in zip(centres, distances == distances.min(axis=0), strict=True):
+            box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1}
+            ax.text(across, up + 0.37 * reach, f"{own.mean():.0%}", ha="center", bbox=box)
+
+
+def heights(ax: Axes, log_p: Field, reach: float, title: str) -> None:
+    """A density on the plane, from white at 0 to dark at its peak."""
+    p = np.exp(log_p(grid(reach, 120))).reshape(120, 120)
+    ax.imshow(p, "Blues", origin="lower", extent=(-reach, reach, -reach, reach), vmin=0)
+    ax.set_title(title)
 
 
 def _mosaic(images: np.ndarray, columns: int) -> np.ndarray:
     """The images side by side, with one pixel of NaN around each."""
     n, height, width = images.shape
-    grid = np.full((math.ceil(n / columns) * (height + 1) + 1, columns * (width + 1) + 1), np.nan)
+    mosaic = np.full((math.ceil(n / columns) * (height + 1) + 1, columns * (width + 1) + 1), np.nan)
     for i, image in enumerate(images):
         top, left = 1 + i // columns * (height + 1), 1 + i % columns * (width + 1)
-        grid[top : top + height, left : left + width] = image
-    return grid
+        mosaic[top : top + height, left : left + width] = image
+    return mosaic

@@ -101,3 +101,20 @@ from .annealing import (
     tempered_step as tempered_step,
     ais as ais,
 )
+
+# Real vectors, and chains that follow a gradient
+from .langevin import (
+    langevin_step as langevin_step,
+    settled_variance as settled_variance,
+    log_acceptance as log_acceptance,
+    mala_step as mala_step,
+    energy_gradient as energy_gradient,
+    replay as replay,
+)
+from .diffusion import (
+    mode_shares as mode_shares,
+    annealed_langevin as annealed_langevin,
+    sliced_loss as sliced_loss,
+    denoising_loss as denoising_loss,
+    diffusion_step as diffusion_step,
+)
