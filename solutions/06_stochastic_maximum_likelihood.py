@@ -110,8 +110,8 @@ def all_states(n):
 # coin. Take your randomness from `rng`, a NumPy `Generator`, and set no seed.
 #
 # The checks compare your distribution with the exact one, so the order of your draws is free. In
-# this exercise and the next two, a few use very large weights. Every draw is then a foregone
-# conclusion, and your arithmetic can be compared exactly. The given `sigmoid` copes with them.
+# this exercise and the next two, a few cases have very large weights, which the given `sigmoid`
+# copes with. Every draw is then a foregone conclusion, and your arithmetic can be compared exactly.
 
 
 # %% exercise="advance_chains"

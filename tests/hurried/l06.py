@@ -120,6 +120,7 @@ WRONG = {
         {
             "counts_swapped": {"sweeps, k, rng": "k, sweeps, rng"},
             "one_sweep": {"sweeps)": "1)"},
+            "k_sweeps": {"sweeps)": "k)"},
             "one_step": {"c, k, rng": "c, 1, rng"},
             "top_off": {"v, nu]": "v, 0 * nu]"},
             "top_at_one_half": {"v, nu]": "v, 0 * nu + 0.5]"},

@@ -51,6 +51,16 @@ def blocked(
     return answer
 
 
+def input_from_all_units(x, W, b, blocks):
+    total = 0
+    for block in blocks:
+        y, z = np.array(list(product([0, 1], repeat=len(block)))), (x @ W + b)[:, block]
+        inside, own = np.triu(W[np.ix_(block, block)]), x[:, block]
+        rivals = np.exp(z @ y.T + (y @ inside * y).sum(1))
+        total += ((z + own @ inside) * own).sum(1) - np.log(rivals.sum(1))
+    return total.mean()
+
+
 WRONG = {
     "table_conditional": [
         lambda t, given: t[:, given].sum(1) / t.sum(),
@@ -92,6 +102,8 @@ WRONG = {
         gradient(db=lambda e: e.sum(0)),
         lambda x, W, b: gradient()(x, W, 0 * b),
         lambda x, W, b: gradient(lambda G: (G + G.T) * (W != 0))(x, W, b),
+        gradient(error=lambda x, z: expit((1 - 2 * x) * z)),
+        gradient(error=lambda x, z: expit(-z)),
     ],
     "block_pseudo_log_likelihood": [
         blocked(copy="once"),
@@ -107,5 +119,6 @@ WRONG = {
         blocked(lambda own, all_: (own / sum(all_)).mean()),
         lambda x, W, b, blocks: blocked()(x, 2 * W, b, blocks),
         lambda x, W, b, blocks: blocked()(x, -W, -b, blocks),
+        input_from_all_units,
     ],
 }

@@ -83,6 +83,14 @@ def test_a_slip_and_a_changed_argument_are_both_named():
     assert "changed `scores`" in hint
 
 
+def test_a_hint_that_fits_only_one_of_the_failed_aspects_says_so():
+    def negated(slopes, curvatures, ridge):
+        return -ref.fit_score_matching(slopes, curvatures, ridge**2)
+
+    hint = as_practised("fit_score_matching", negated).hint
+    assert hint.startswith('On the cases for "no ridge": Your result is right but for the sign.')
+
+
 def chains(steps=int, redraw=True):
     def advance(x, W, b, c, k, rng):
         for t in range(steps(k)):

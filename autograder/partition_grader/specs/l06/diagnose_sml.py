@@ -72,7 +72,8 @@ BROKEN = [
         "five steps a call",
         after(5 * CALLS),
         "You trusted one that takes five steps a call, and so nears the exact gradient sooner. "
-        "Should chains that have not burned in give the exact gradient?",
+        "Only the early calls give it away. Do you hold each of them against chains that began at "
+        "`start`, and have come just as far as sound ones?",
     ),
     Broken(
         "nothing drawn",

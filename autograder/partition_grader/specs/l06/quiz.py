@@ -119,7 +119,8 @@ QUESTIONS: list[Question] = [
     ),
     Choice(
         "q_judging_fantasies",
-        "During SML training the persistent chains show varied, convincing images. What follows?",
+        "During SML training the persistent chains show varied, convincing images. "
+        "Which of these is it safe to say?",
         [
             Option(
                 "The model probably gives these images roughly the right probabilities.",
@@ -189,7 +190,7 @@ QUESTIONS: list[Question] = [
         "q_mean_field_turn",
         "A machine has one unit a layer. The weight between $v$ and $h$ is <<low>>, the weight "
         "between $h$ and $g$ is <<high>>, and $h$ has the bias <<c>>. With $v = 1$ and "
-        "$\\nu$ = <<nu>>, what does the update set $\\mu$ to?",
+        "$\\nu$ = <<nu>>, what does a turn for $\\mu$ set it to?",
         numbers=lambda rng: {
             "low": rng.integers(3, 12) / 10,
             "high": rng.integers(10, 25) / 10,

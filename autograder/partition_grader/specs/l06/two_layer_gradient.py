@@ -83,11 +83,16 @@ SPEC = Exercise(
         *COUNT_ROWS,
         *PERSISTENT_ROWS,
         *PHASE_ROWS[:1],
-        ("wrong number of sweeps", "sweeps", [1, 50],
+        ("wrong number of sweeps", "sweeps", [1, 50, lambda k: k],
          "The positive phase is that of another number of sweeps. "
          "Do you pass `sweeps` on as it is?"),
         ("sweeps and k swapped", "sweeps k", lambda sweeps, k, right: sweeps + k - right,
          "Your chains take `sweeps` steps, and mean field makes k sweeps. Which counts which?"),
+        ("mean field in the negative phase", "h_model",
+         lambda fantasies, given: ref.mean_field(
+             fantasies[:, : given.v.shape[1]], given.W, given.b, given.c, given.sweeps)[0],
+         "Your negative phase finds h by mean field, from the chains' visible units alone. "
+         "What else does a chain's row hold?"),
         ("top layer left empty", "nu", ZERO,
          "In your positive phase the top layer is always off. What stands in for its state?"),
         ("top layer at one half", "nu", lambda nu: np.full_like(nu, 0.5),

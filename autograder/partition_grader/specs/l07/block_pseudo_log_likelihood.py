@@ -46,7 +46,8 @@ def block_pseudo_log_likelihood(x: Array, W: Array, b: Array, blocks: Array) -> 
         settings = all_states(len(block))
         changed = np.repeat(rows[None], len(settings), axis=0)
         changed[:, :, block] = settings[:, None]
-        own, rivals = score(rows, W, b), score(changed, W, b)  # (rows,) and (settings, rows)
+        biases = b
+        own, rivals = score(rows, W, biases), score(changed, W, biases)  # rivals: (settings, rows)
         totals.append(rivals.sum(0))
         total = totals[-1]
         term = np.log(own / total).mean()
@@ -55,7 +56,8 @@ def block_pseudo_log_likelihood(x: Array, W: Array, b: Array, blocks: Array) -> 
 
 
 def score(states: Array, W: Array, b: Array) -> Array:
-    return np.exp(ref.boltzmann_log_p_tilde(states, W, b))
+    """`b` may have a row for each row of data."""
+    return np.exp(np.sum((states @ W / 2 + b) * states, axis=-1))
 
 
 # fmt: off
@@ -65,7 +67,7 @@ SPEC = Exercise(
     aspects=[Aspect("one block", 2, ONE), Aspect("several blocks", 1, SEVERAL)],
     nudges=(
         "Write a small function for the log-scores of rows. For one block, you need the log-score "
-        "of each row as it is, and with the block set to each row of `all_states(size)`.",
+        "of each row as it is, and with the block set to each row of `all_states(k)`.",
         "`y = x.copy()` and `y[:, block] = values` set a block in all rows at once. "
         "`np.logaddexp` adds two scores that are held as logs.",
     ),
@@ -81,12 +83,19 @@ SPEC = Exercise(
          "You predict the other units from the block. Which of the two is given?"),
         ("other units ignored", "rows", lambda x, b, block: x * np.isin(range(len(b)), block),
          "You treat a block as a machine of its own. How do the units outside it bear on it?"),
+        ("block in its own input", "biases", lambda x, W, b, block: b + x[:, block] @ W[block],
+         "The block's own values in the row act on each of its settings, as if they were given. "
+         "Which units make up the input that comes from outside?"),
         ("block not put back", "rows",
          lambda x, b, blocks, i: np.maximum(x, np.isin(range(len(b)), blocks[:i])),
          "Later blocks are conditioned on rows in which the earlier ones are all on. "
          "Does each block start from the rows as they were given?"),
         ("block not put back", "changed",
          lambda changed, b, blocks, i: np.maximum(changed, np.isin(range(len(b)), blocks[:i]))),
+        ("settings written into the rows", "rows",
+         lambda x, b, blocks, i: np.maximum(x, np.isin(range(len(b)), blocks[: i + 1])),
+         "The rows that you score as the data still hold the last setting that you tried. "
+         "Do you write the settings into a fresh copy of them?"),
         ("numerator overwritten", "own", lambda changed, W, b: score(changed[-1], W, b),
          "Your numerator is the score with the block all on, the last setting that you tried. "
          "Which setting does the row have?"),

@@ -49,6 +49,11 @@ SPEC = Exercise(
          "What turns an input into a prediction?"),
         ("only units that are on", "e", lambda x, e: x * e,
          "Only the units that are on contribute. What is the error of a unit that is off?"),
+        ("errors without a sign", "e", np.abs,
+         "The error of a unit that is off has the wrong sign. "
+         "Does a larger input make that unit's value likelier, or less likely?"),
+        ("one error for on and off", "e", lambda p: 1 - p,
+         "Every unit gets the error of a unit that is on. What is the term of one that is off?"),
         ("slope of the sigmoid", "e", lambda e, p: e * p * (1 - p),
          "Each error is multiplied by the slope of the sigmoid. What does the log do to that?"),
         ("product of means", "G", lambda x, e: np.outer(x.mean(0), e.mean(0)),

@@ -64,9 +64,11 @@ SPEC = Exercise(
          "You count one noise point too many. How many of a round's points are noise?"),
         ("k on the wrong side", "log_k", NEGATED,
          "More noise makes your points likelier to be data. Is a bracket missing?"),
+        ("q to the power k", "log_kq", lambda k, log_q: k * log_q,
+         "You multiply log q by k, which raises q to the power k. "
+         "What does a factor become under the log?"),
         ("k in the wrong form", "log_kq",
-         [lambda k, log_q: k * log_q, lambda k, log_q: k + log_q,
-          lambda log_k, log_q: log_k * log_q],
+         [lambda k, log_q: k + log_q, lambda log_k, log_q: log_k * log_q],
          "Your result depends on k, but not as k times as much noise would make it. "
          "What does a factor become under the log?"),
         ("logs divided", "u",

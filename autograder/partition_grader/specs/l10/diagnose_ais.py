@@ -46,8 +46,9 @@ def error(log_w: Array, W: Array, b: Array, c: Array, b0: Array) -> Array:
 
 
 TOO_HIGH = (
-    ", which tends to raise its weights. Which is unbiased, the mean of the weights or the mean "
-    "of their logs, and for what exact number?"
+    ", which tends to raise its weights. Check both sides of your comparison. Does the exact "
+    "number count both layers at both ends of the path? And which is unbiased for it, the mean of "
+    "the weights or the mean of their logs?"
 )
 BROKEN = [
     Broken(

@@ -48,8 +48,8 @@ def diagnose(evidence: Evidence) -> Cause | None:
     with np.errstate(all="ignore"):
         cause = next(filter(None, (optional(partial(s, evidence), None) for s in symptoms)), None)
     besides = layout.changes_arguments(evidence)
-    if cause and besides:
-        return Cause(cause.name, f"{cause.hint} There is a second slip. {besides.hint}")
+    if cause and besides:  # which may be one slip or two
+        return Cause(cause.name, f"{cause.hint} {besides.hint}")
     return cause or besides
 
 
@@ -60,6 +60,6 @@ def _so_far(symptom: Symptom) -> Symptom:
         cause = symptom(e)
         if not cause or not e.first_failed or len(e.wrong) == len(e.telling):
             return cause
-        return Cause(cause.name, f'On the cases for "{e.first_failed.name}": {cause.hint}')
+        return cause.only_on(e.first_failed)
 
     return qualified

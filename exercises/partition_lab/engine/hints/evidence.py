@@ -14,6 +14,10 @@ class Cause:
     name: str
     hint: str
 
+    def only_on(self, aspect: Credit) -> "Cause":
+        """For a cause that does not account for the other aspects that failed."""
+        return Cause(self.name, f'On the cases for "{aspect.name}": {self.hint}')
+
 
 @dataclass(frozen=True)
 class Evidence:

@@ -28,7 +28,7 @@ def known_mistake(evidence: Evidence) -> Cause | None:
     if len(two) == 2:
         return pairs.both(*two)
     if first:
-        return Cause(first.name, first.hint)
+        return Cause(first.name, first.hint).only_on(failed[0])
     if two:
         return pairs.one_of_two(two[0])
     # A fit on a later aspect alone proves little, since many wrong answers overflow alike. It
