@@ -202,7 +202,7 @@ def log_linear_gradient(theta, features, data):
 #
 # Press play or drag the slider, and then try other data. Which model will come to rest? If you see
 # no slider, the dotted lines show where the models end up. When you reopen the notebook, the
-# picture is still there; run the cell to get the slider back.
+# picture is still there; for the slider, choose *Run > Run All Cells*.
 
 # %% demo="log_z_gradient log_linear_gradient"
 tug_of_war(log_linear_gradient, log_z_gradient)

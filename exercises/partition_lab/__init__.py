@@ -5,9 +5,9 @@ from contextlib import suppress as _suppress
 
 from . import demos as _demos
 from . import tiers as _tiers
-from .notebook import ask, check, nudge, solution
+from .notebook import ask, check, nudge, progress, solution
 
-__all__ = ["ask", "check", "nudge", "solution"]
+__all__ = ["ask", "check", "nudge", "progress", "solution"]
 
 if (_ipython := _sys.modules.get("IPython")) and (_shell := _ipython.get_ipython()):
     _demos.register(_shell)

@@ -2,6 +2,7 @@
 
 import copy
 import linecache
+import re
 import sys
 from typing import Any
 
@@ -38,7 +39,9 @@ def run_demo(needs: list[str], source: str, names: dict[str, Any]) -> None:
         return
     _scopes[tuple(needs)] = None
     answers, scope = Namespace(names), dict(names)
-    if missing := [*dict.fromkeys(filter(None, (_unanswered(name, answers) for name in needs)))]:
+    # The first line may also name what those answers usually call, which these may not.
+    called = [name for name in needs if name in re.findall(r"\w+", source)] or needs
+    if missing := [*dict.fromkeys(filter(None, (_unanswered(name, answers) for name in called)))]:
         print(f"This demo needs your answer to {_listed(missing)}. Run it again when that is done.")
     elif error := _run(source, scope):
         _explain(answers.fault(error), needs)

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from . import tiers
+from . import cards, stale, tiers
 from .engine.cases import Suite
 from .engine.feedback import render
 from .engine.forms import Form
-from .engine.judge import Verdict
 from .engine.namespace import Namespace
+from .engine.optional import optional
 from .tiers import Refusal
 
 _nudges_shown: Counter[str] = Counter()
@@ -24,14 +24,10 @@ def check(name: str | Callable[..., Any]) -> None:
     answers, passed = Namespace(_callers_names()), True
     with _refusals():
         if item := _item(name):
-            tier = tiers.current()
             if isinstance(item, Form):
-                passed, text = tier.mark(item, answers)
-                _show(text)
+                passed, text = _check_question(item, answers)
             else:
-                verdict = _verdict(item, answers)
-                passed, text = verdict.status == "passed", render(verdict, tier.label)
-                print(text)
+                passed, text = _check_exercise(item, answers)
     # nbgrader's Validate reports success for every cell that does not raise.
     if not passed and os.environ.get("NBGRADER_EXECUTION") == "validate":
         raise AssertionError(text) from None
@@ -49,13 +45,15 @@ def nudge(name: str | Callable[..., Any]) -> None:
             _nudges_shown[item.name] += 1
             for number, text in enumerate(item.nudges[: _nudges_shown[item.name]], 1):
                 print(f"Nudge {number} of {len(item.nudges)}: {text}")
+            if _nudges_shown[item.name] >= len(item.nudges):
+                print(tiers.current().last_resort(item.name))
 
 
 def solution(name: str | Callable[..., Any]) -> None:
     """In self-study, show the worked answer and let later cells use it."""
     with _refusals():
         if text := tiers.current().solution(_name(name), _callers_names()):
-            _show(text)
+            _show(text, markdown=text)
 
 
 def ask(name: str, new: bool = False) -> None:
@@ -63,11 +61,21 @@ def ask(name: str, new: bool = False) -> None:
     with _refusals():
         item = _item(name)
         if isinstance(item, Form) and item.variants:
-            index, caption = tiers.current().variant(item, Namespace(_callers_names()), new)
-            _show(item.variants[index])
+            answers = Namespace(_callers_names())
+            index, caption = tiers.current().variant(item, answers, new)
+            _show(item.variants[index], markdown=item.variants[index])
             print(caption)
+            if warning := stale.warning(item.name, index, answers.reply(item.name)):
+                _show(warning, markdown=cards.framed(f"? {warning}"))
+            stale.shown[item.name] = index
         elif item:
             raise Refusal(f"{name} is the same for everyone. It is in the text above its cell.")
+
+
+def progress() -> None:
+    """In self-study, show how far you are in every lesson, and offer to reset one."""
+    with _refusals():
+        tiers.current().progress()
 
 
 def _name(name: object) -> str:
@@ -91,22 +99,43 @@ def _refusals() -> Iterator[None]:
         print(refusal)
 
 
-def _verdict(suite: Suite, answers: Namespace) -> Verdict:
-    tier, start, shown = tiers.current(), time.monotonic(), False
-
-    def progress(done: int, total: int) -> None:
-        nonlocal shown
-        if time.monotonic() - start > 0.5:
-            print(f"\rChecking {suite.name}: case {done + 1} of {total} ", end="", flush=True)
-            shown = True
-
-    verdict = tier.verdict(suite, answers, progress)
-    if shown:
-        print("\r" + " " * 72, end="\r")
-    return verdict
+def _check_question(form: Form, answers: Namespace) -> tuple[bool, str]:
+    tier = tiers.current()
+    passed, text = tier.mark(form, answers)
+    if form.variants and not text.startswith(("✓", "○")):
+        index = tier.variant(form, answers)[0]
+        if warning := stale.warning(form.name, index, answers.reply(form.name)):
+            text = f'? `{form.name}`   {warning} `ask("{form.name}")` shows them.\n\n{text}'
+    _show(text, markdown=cards.framed(text))
+    return passed, text
 
 
-def _show(markdown: str) -> None:
-    from IPython.display import display
+def _check_exercise(suite: Suite, answers: Namespace) -> tuple[bool, str]:
+    tier, due, line = tiers.current(), time.monotonic() + 0.5, None
 
-    display({"text/markdown": markdown, "text/plain": markdown}, raw=True)
+    def count(done: int, total: int) -> None:
+        nonlocal due, line
+        if time.monotonic() > due and hasattr(_shell(), "kernel"):
+            line = _show(f"Checking {suite.name}: case {done + 1} of {total}", line)
+            due = time.monotonic() + 0.2
+
+    verdict = tier.verdict(suite, answers, count)
+    text = render(verdict, tier.label)
+    _show(text, line, html=optional(lambda: cards.card(verdict, tier.label), ""))
+    return verdict.status == "passed", text
+
+
+def _shell() -> Any:
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
+def _show(text: str, instead_of: Any = None, **richer: str) -> Any:
+    """Show text, or its `html` or `markdown` form where that works. Returns the output's handle."""
+    if not _shell():
+        return print(text)
+    from IPython.display import DisplayHandle
+
+    forms = {"text/plain": text} | {f"text/{kind}": form for kind, form in richer.items() if form}
+    handle = instead_of or DisplayHandle()
+    (handle.update if instead_of else handle.display)(forms, raw=True)
+    return handle

@@ -90,6 +90,13 @@ class Practice:
         """Put the worked answer among `names`, and return it as Markdown."""
         raise Refusal(f'Worked solutions are for self-study. Try nudge("{name}").')
 
+    def last_resort(self, name: str) -> str:
+        """What follows the last nudge."""
+        return f'That was the last nudge. check("{name}") has a hint for what you have written.'
+
+    def progress(self) -> None:
+        raise Refusal("Progress is kept in self-study, in a folder from `partition-lab start`.")
+
 
 class Silent(Practice):
     """While a notebook is being judged from outside, its own checks and demos do nothing."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import base64
 import io
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -10,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .cards import image
 from .plots import COLOURS, figure
 
 if TYPE_CHECKING:
@@ -26,6 +29,7 @@ FEATURES = {
     "Two parameters, for $x$ and $x^2$": np.vander(np.linspace(-1, 1, len(STATES)), 3)[:, :2],
 }
 STOPS = (0, 1, 2, 3, 5, 8, 12, 20, 30, 50, 100, 200)  # the steps that the slider shows
+_WIDTH = 810  # pixels on the page, half of those in the picture
 _ARROW = 0.5  # an arrow's length for each unit of pull
 
 
@@ -62,7 +66,7 @@ def tug_of_war(gradient: Callable[..., Any], negative_phase: Callable[..., Any])
 
     The functions are `gradient(theta, features, data)` and `negative_phase(theta, features)`.
     """
-    from IPython.display import Image, display
+    from IPython.display import display
 
     # All of the student's code runs now: an error in a widget's callback would not be seen.
     with np.errstate(all="ignore"):
@@ -71,18 +75,32 @@ def tug_of_war(gradient: Callable[..., Any], negative_phase: Callable[..., Any])
             for name, counts in COUNTS.items()
         }
 
+    still = f"tug-{secrets.token_hex(4)}"
+
     @cache
-    def picture(name: str, step: int) -> Image:
+    def picture(name: str, step: int) -> tuple[str, dict[str, Any]]:
+        """As HTML, and as an ordinary output, which is what a saved notebook keeps."""
         alt = f"Two models at step {step} of learning {name}, with the pull of each phase"
-        # As metadata, since the `alt` argument is newer than Colab's IPython.
-        return Image(_png(runs[name], step), retina=True, metadata={"alt": alt})
+        png = _png(runs[name], step)
+        html = image(png, "png", alt, _WIDTH)
+        forms = {"text/html": f'<div class="{still}">{html}</div>', "text/plain": alt}
+        return html, forms | {"image/png": base64.b64encode(png).decode()}
 
-    # The picture is an ordinary output and no widget, so that it is saved with the notebook.
-    _show_controls(lambda name, step: shown.update(picture(name, step)))
-    shown = display(picture(next(iter(COUNTS)), STOPS[0]), display_id=True)
+    def live(html: str) -> str:
+        # Only a widget can be redrawn after the page is reloaded. It hides the ordinary output.
+        return f"<style>.{still} {{display: none}}</style>{html}"
+
+    def redraw(name: str, step: int) -> str:
+        html, forms = picture(name, step)
+        saved.update(forms, raw=True)
+        return live(html)
+
+    html, forms = picture(next(iter(COUNTS)), STOPS[0])
+    _show_controls(live(html), redraw)
+    saved = display(forms, raw=True, display_id=True)
 
 
-def _show_controls(redraw: Callable[[str, int], object]) -> None:
+def _show_controls(first: str, redraw: Callable[[str, int], str]) -> None:
     from IPython.display import display
 
     try:
@@ -94,12 +112,18 @@ def _show_controls(redraw: Callable[[str, int], object]) -> None:
     step = widgets.SelectionSlider(options=STOPS, description="step", continuous_update=False)
     data = widgets.Dropdown(options=list(COUNTS), description="data")
     widgets.link((play, "value"), (step, "index"))
+    picture = widgets.HTML(first)
+
+    def change(_: object) -> None:
+        picture.value = redraw(data.value, step.value)
+
     for control in (step, data):
-        control.observe(lambda _: redraw(data.value, step.value), "value")
+        control.observe(change, "value")
     controls = widgets.HBox([play, step, data], layout={"flex_flow": "row wrap"})
-    text = "This is a still picture. Its slider needs a running notebook that can show widgets."
+    text = "This is a still picture. For its slider, run the notebook from the top."
     # Spelled out, because ipywidgets 7, which Colab has, cannot give its own display data.
-    view = {"version_major": 2, "version_minor": 0, "model_id": controls.model_id}
+    both = widgets.VBox([controls, picture])
+    view = {"version_major": 2, "version_minor": 0, "model_id": both.model_id}
     display({"application/vnd.jupyter.widget-view+json": view, "text/plain": text}, raw=True)
 
 

@@ -95,6 +95,14 @@ class SelfStudy(Practice):
             return f"**{key.values[at][0]:.12g}**. {fill(key.why, key.numbers[at])}"
         return mark(key, key.right_letters).why
 
+    def last_resort(self, name: str) -> str:
+        return f'That was the last nudge. Still stuck? solution("{name}") shows the worked answer.'
+
+    def progress(self) -> None:
+        from partition_grader.study.dashboard import show
+
+        show(self.settings.parent)
+
     def _seen(self, form: Form) -> set[int]:
         sets = read_sets(self.settings).items()
         drawn = [at for draw, at in sets if draw.startswith(f"{form.name}/")]

@@ -20,10 +20,7 @@ MARKS = {"passed": "✓", "failed": "✗", "unanswered": "○"}
 
 def render(verdict: Verdict, tier: str) -> str:
     """`tier` is shown in brackets, as in "full tests"."""
-    score = f"{verdict.score:g} / {verdict.max_score:g}"
-    if verdict.status == "unanswered":
-        score = "not answered yet"
-    head = [f"{MARKS[verdict.status]} {verdict.name}   {score}   ({tier})"]
+    head = [f"{MARKS[verdict.status]} {verdict.name}   {score_text(verdict)}   ({tier})"]
     if verdict.aspects:
         marks = (f"{'✓' if ok else '✗'} {name}" for name, ok in verdict.aspects.items())
         head += _wrap("   ".join(mark.replace(" ", "\0") for mark in marks))
@@ -34,6 +31,12 @@ def render(verdict: Verdict, tier: str) -> str:
         _wrap(f"Hint: {verdict.hint}") if verdict.hint else [],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block).replace("\0", " ")
+
+
+def score_text(verdict: Verdict) -> str:
+    if verdict.status == "unanswered":
+        return "not answered yet"
+    return f"{verdict.score:g} / {verdict.max_score:g}"
 
 
 def example_text(verdict: Verdict) -> str:
