@@ -27,16 +27,22 @@ def start(
     """Lay out your own copy of the lessons and open it. Your work is never overwritten."""
     from partition_grader.lessons.catalog import find_lesson
     from partition_grader.study import folder as study
-    from partition_lab.tiers import SETTINGS
+    from partition_grader.study import server, welcome
 
-    folder = folder or (Path() if Path(SETTINGS).exists() else HOME)
+    folder = folder or server.folder_in_use() or HOME
     study.require_own(folder)
-    if reset is not None and (backup := study.put_aside(folder, find_lesson(reset))):
+    if reset is not None and (backup := study.reset(folder, find_lesson(reset))):
         print(f"Your version is kept as {backup}.")
     added = study.lay_out(folder)
+    running = server.address_of(folder)
+    # A page that is open must not change under JupyterLab, which would ask which version to keep.
+    if not running or not (folder / welcome.WELCOME).exists():
+        welcome.renew(folder)
     print(f"Your lessons are in {folder.resolve()} ({len(added)} added).", flush=True)
-    if launch:
-        study.launch(folder)
+    if launch and running:
+        print(f"JupyterLab is already running, at {running}")
+    elif launch:
+        server.launch(folder, welcome.WELCOME)
 
 
 def check(

@@ -48,6 +48,9 @@ class Lesson:
     def specs(self) -> Path:
         return PACKAGE / "specs" / f"l{self.name[:2]}"
 
+    def copy_in(self, folder: Path) -> Path:
+        return folder / f"{self.name}.ipynb"
+
     def exercise(self, name: str) -> Exercise:
         spec: Exercise = import_module(f"partition_grader.specs.{self.specs.name}.{name}").SPEC
         return spec

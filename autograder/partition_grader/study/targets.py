@@ -24,11 +24,15 @@ class Target:
 
     @property
     def exercises(self) -> list[str]:
-        """The lesson's exercises, or else those that the file so much as mentions."""
-        if self.lesson:
-            return self.lesson.exercises
+        """Those that the file so much as mentions. An older copy of a lesson may lack some."""
         words = set(re.findall(r"\w+", "\n".join(self.code.cells)))
-        return [name for lesson in lessons() for name in lesson.exercises if name in words]
+        homes = [self.lesson] if self.lesson else lessons()
+        return [name for lesson in homes for name in lesson.exercises if name in words]
+
+    @property
+    def lacks(self) -> list[str]:
+        has = self.exercises
+        return [name for name in self.lesson.exercises if name not in has] if self.lesson else []
 
 
 def find_targets(paths: Sequence[Path]) -> list[Target]:

@@ -45,3 +45,9 @@ def show(results: Sequence[Checked]) -> None:
     if any(result.quiz for result in results):
         table.columns[-1].header = "quiz"
     Console().print(table)
+    for work in (result.work for result in results):
+        if work.lesson and work.lacks:
+            print(
+                f"Not in {work.path.name}, and not counted: {', '.join(work.lacks)}. "
+                f"`partition-lab start --reset {work.lesson.name[:2]}` brings today's lesson."
+            )
