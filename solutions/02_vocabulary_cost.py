@@ -389,11 +389,11 @@ vocabulary.profile_plot(models)
 # In the larger model, scoring the words and summing them takes over half of the time. Nearly all
 # of that work is spent on words that do not matter: in a typical context, 10 of its 250,002 hold
 # 99% of the probability. But they are different words in each context, and that is what makes
-# sampling hard. Even a proposal that was fitted to these very contexts leaves an error of 19% and
-# 31% after 500 words, and a uniform one is useless.
+# sampling hard. Even a proposal that was fitted to these very contexts leaves an error after 500
+# words of 19% in the smaller model and 31% in the larger, and a uniform one is useless.
 #
 # Nor can $Z$ be computed once and kept. From one context to the next, $\log Z$ moves by about 10
-# nats, which is a factor of 20,000 in $Z$.
+# *nats* (units of the natural log), which is a factor of $e^{10}$, over 20,000, in $Z$.
 
 # %% [markdown]
 # ## What to take away

@@ -192,7 +192,7 @@ axes[0].legend()
 # By hand, take two visible units and one hidden, with the weights 2 and $-1$, $b = (0, 1)$ and
 # $c = -1$. Given $v = (1, 0)$, the hidden unit has the input $-1 + 2 = 1$ and is on with
 # probability $\operatorname{sigmoid}(1) = 0.731$. Given $h = 1$, your formula should turn the
-# visible units on with the probabilities 0.881 and 0.5. We will call this the *tiny RBM*.
+# visible units on with the probabilities 0.881 and 0.5. We will call this the *toy RBM*.
 
 # %% question="q_hidden_on"
 
@@ -208,7 +208,7 @@ def hidden_probabilities(v, W, c):
     """p(h_j = 1 | v), for every row and every hidden unit.
 
     v: (rows, visible).  W: (visible, hidden).  c: (hidden,).
-    Returns p_h: (rows, hidden). For example, the tiny RBM with v = [[1, 0]] gives [[0.731]].
+    Returns p_h: (rows, hidden). For example, the toy RBM with v = [[1, 0]] gives [[0.731]].
     """
     ### BEGIN SOLUTION
     return sigmoid(v @ W + c)
@@ -220,7 +220,7 @@ def visible_probabilities(h, W, b):
     """p(v_i = 1 | h), for every row and every visible unit.
 
     h: (rows, hidden).  W: (visible, hidden).  b: (visible,).
-    Returns p_v: (rows, visible). For example, the tiny RBM with h = [[1]] gives [[0.881, 0.5]].
+    Returns p_v: (rows, visible). For example, the toy RBM with h = [[1]] gives [[0.881, 0.5]].
     """
     ### BEGIN SOLUTION
     return sigmoid(h @ W.T + b)
@@ -250,7 +250,7 @@ def gibbs_step(v, W, b, c, rng):
     """Sample h given v, then a new v given h.
 
     v: (rows, visible).  W: (visible, hidden).  b: (visible,).  c: (hidden,).
-    Returns v_new: (rows, visible), all 0 or 1. For example, from many rows of [1, 0], the tiny
+    Returns v_new: (rows, visible), all 0 or 1. For example, from many rows of [1, 0], the toy
     RBM turns the first unit on in 0.731 * 0.881 + 0.269 * 0.5 = 78% of them.
     """
     ### BEGIN SOLUTION
@@ -304,7 +304,7 @@ axes[2].legend()
 # $$\langle v_i h_j \rangle = \frac{1}{N} \sum_{\text{rows } v} v_i \; p(h_j = 1 \mid v).$$
 #
 # Multiply within each row first, and average afterwards. The point of this statistic is to see
-# which units are on *together*. In the tiny RBM, the rows $(1, 0)$ and $(0, 1)$ have the hidden
+# which units are on *together*. In the toy RBM, the rows $(1, 0)$ and $(0, 1)$ have the hidden
 # means 0.731 and 0.119, so $\langle v_1 h \rangle = (1 \times 0.731 + 0 \times 0.119) / 2 = 0.366$.
 
 # %% [markdown]
@@ -319,7 +319,7 @@ def phase_statistics(v, W, c):
 
     v: (rows, visible).  W: (visible, hidden).  c: (hidden,).
     Returns (mean_vh, mean_v, mean_h): (visible, hidden), (visible,), (hidden,). For example, the
-    tiny RBM with v = [[1, 0], [0, 1]] gives [[0.366], [0.060]], [0.5, 0.5] and [0.425].
+    toy RBM with v = [[1, 0], [0, 1]] gives [[0.366], [0.060]], [0.5, 0.5] and [0.425].
     """
     ### BEGIN SOLUTION
     h = hidden_probabilities(v, W, c)
@@ -383,7 +383,7 @@ def naive_mcmc_gradient(v, W, b, c, k, rng):
 # model to resemble the data, so once it has learned a little, the data are a far better start than
 # noise. **CD-$k$** starts one chain at each data row and takes only $k$ steps, often just one.
 #
-# By hand, in the tiny RBM: the data row $(1, 0)$ has the hidden mean 0.731. Say that one step takes
+# By hand, in the toy RBM: the data row $(1, 0)$ has the hidden mean 0.731. Say that one step takes
 # it to $(1, 1)$, whose hidden mean is $\operatorname{sigmoid}(-1 + 2 - 1) = 0.5$. Then
 #
 # | | $v_1 h$ | $v_2 h$ | $v_1$ | $v_2$ | $h$ |
@@ -411,7 +411,7 @@ def cd_gradient(v, W, b, c, k, rng):
     """The CD-k gradient: the chains start at the data and take k Gibbs steps.
 
     v: (rows, visible), the data.  W: (visible, hidden).  b: (visible,).  c: (hidden,).  k >= 1.
-    Returns (dW, db, dc), shaped like (W, b, c). For example, the tiny RBM with many rows of
+    Returns (dW, db, dc), shaped like (W, b, c). For example, the toy RBM with many rows of
     [1, 0] and k = 1 gives a db close to [0.22, -0.56].
     """
     ### BEGIN SOLUTION

@@ -136,6 +136,7 @@ WRONG = {
         lambda v, W, c: 1 / (1 + np.exp(-v @ W + c)),
         lambda v, W, c: softmax(v @ W + c, axis=1),
         lambda v, W, c: expit(v @ (W + c)),
+        lambda v, W, c: np.exp(v @ W + c) / (1 + np.exp(v @ W + c).sum(1, keepdims=True)),
     ],
     "visible_probabilities": [
         lambda h, W, b: expit(h @ W.T),

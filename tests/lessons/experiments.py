@@ -98,9 +98,27 @@ SOUND = {
     },
 }
 
-SHALLOW = {
+SLIPS = {
     "diagnose_gradients": {
         "single runs": least(lambda dW, *s: np.mean((dW - exact_dW(*s)) ** 2)),
+        "signs kept": least(lambda dW, *s: np.max(exact_dW(*s) - dW.mean(0))),
+        "entries ignored": least(lambda dW, *s: abs(dW[:, 0, 0].mean() - exact_dW(*s)[0, 0])),
+        "held against one phase": least(
+            lambda dW, v, *model: np.abs(dW.mean(0) - ref.rbm_log_z_gradient(*model)[0]).max()
+        ),
+    },
+    "diagnose_steps": {
+        "one start only": least(lambda T, *m: np.abs(T - ref.gibbs_transition(*m))[0].max()),
+        "bits reversed": least(
+            lambda T, *m: np.abs(T - ref.gibbs_transition(*m)[:, [0, 4, 2, 6, 1, 5, 3, 7]]).sum()
+        ),
+        "from and to swapped": least(lambda T, *m: np.sum((T.T - ref.gibbs_transition(*m)) ** 2)),
+    },
+}
+"""Flawed experiments that are recognised, under the cause that each must be given."""
+
+SHALLOW = {
+    "diagnose_gradients": {
         "steadiest": least(lambda dW, *_: dW.std(0).sum()),
         "noisiest": least(lambda dW, *_: -dW.std(0).sum()),
         "grand mean": least(lambda dW, *s: abs(np.mean(dW - exact_dW(*s)))),

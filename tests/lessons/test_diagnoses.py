@@ -5,15 +5,15 @@ from functools import cache
 import numpy as np
 import pytest
 
-from partition_grader.cases.drawing import as_answer, draw_suite
+from partition_grader.cases.drawing import as_answer, draw_suite, freeze
 from partition_grader.lessons.catalog import lesson_of
 from partition_lab.engine.judge import judge
-from tests.lessons.experiments import SHALLOW, SOUND
+from tests.lessons.experiments import SHALLOW, SLIPS, SOUND
 
 
 @cache
 def suite_of(name):
-    return draw_suite(lesson_of(name).exercise(name), 5)
+    return freeze(lesson_of(name).exercise(name), 5)
 
 
 def verdict_on(name, answer):
@@ -37,10 +37,16 @@ def test_a_shallow_experiment_earns_nothing(name, label):
     assert "line-ups. You trusted one " in verdict.hint
 
 
+@each(SLIPS)
+def test_a_known_slip_fails_and_is_named(name, label):
+    verdict = verdict_on(name, SLIPS[name][label])
+    assert (verdict.score, verdict.cause.name) == (0, label)
+
+
 @pytest.mark.parametrize(
     ("name", "label", "words"),
     [
-        ("diagnose_gradients", "single runs", "uses many"),
+        ("diagnose_gradients", "steadiest", "uses many"),
         ("diagnose_gradients", "grand mean", "wrong columns"),
         ("diagnose_gradients", "direction", "wrong length"),
         ("diagnose_steps", "stationary", "leaves p(v) as it is"),
@@ -81,4 +87,7 @@ def test_over_many_line_ups_sound_experiments_never_miss_and_no_short_cut_is_rel
 
     assert {label for label, answer in SOUND[name].items() if rate(answer) < 1} == set()
     assert {label for label, answer in SHALLOW[name].items() if rate(answer) > 0.7} == set()
+    for slip in SLIPS.get(name, {}).values():
+        right = np.array([slip(*case.args) for case in cases]) == truth
+        assert not right.reshape(6, -1).all(axis=1).any()
     assert set(truth) == set(range(9))

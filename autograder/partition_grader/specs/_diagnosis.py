@@ -2,6 +2,7 @@
 
 A line-up is kept only if it has the margin that the lesson states, so an experiment that respects
 that margin cannot fail. A guess passes with a chance of one in 9 ** 12, for five bugs.
+An experiment with a small slip is right in most line-ups, so each slip has one that misleads it.
 """
 
 from collections.abc import Callable, Sequence
@@ -31,6 +32,41 @@ class Broken:
 
 
 @dataclass(frozen=True)
+class Slip:
+    """An experiment with a flaw that most line-ups would forgive, or that has a hint of its own."""
+
+    name: str
+    measure: Callable[..., Array]
+    """Takes a suspect's errors, its runs and the setting. The one with the least is picked."""
+    hint: str
+
+
+def _signs_kept(measure: Callable[[Array], Array]) -> Slip:
+    hint = (
+        "You name the same suspects as an experiment that sees errors in one direction only. "
+        "Do you take the size of every error before you look for the worst?"
+    )
+    return Slip("signs kept", lambda errors, *_: measure(errors), hint)
+
+
+SIGNS_KEPT = [
+    _signs_kept(measure)
+    for measure in (np.max, lambda e: -e.min(), lambda e: abs(e.max()), lambda e: abs(e.min()))
+]
+
+
+def _partly(measure: Callable[[Array], Array]) -> Slip:
+    hint = (
+        "You name the same suspects as an experiment that goes by only some of the entries. "
+        "A bug may show in just one. Does each of them count in your measure?"
+    )
+    return Slip("entries ignored", lambda errors, *_: measure(np.abs(errors)), hint)
+
+
+ENTRIES_IGNORED = [_partly(m) for m in (np.min, lambda e: e.flat[0])]
+
+
+@dataclass(frozen=True)
 class Diagnosis:
     errors: Callable[..., Array]
     """Takes the suspects' runs, stacked, and the setting. Gives how far each is from sound."""
@@ -42,19 +78,27 @@ class Diagnosis:
     """The sound suspect's errors are all smaller than this."""
     far: float
     """Each broken one has an error larger than this, and than the sound one's put together."""
+    slips: Sequence[Slip] = ()
+    """At most `LINE_UPS`, each of which some line-up with the margin can mislead."""
 
     def find(self, runs: Array, *setting: Array) -> int:
         return int(np.argmin(_sizes(self.errors(runs, *setting)).max(axis=1)))
 
-    def line_up(self, common: int, rng: np.random.Generator) -> Args:
-        """Every suspect once, and the bug `common` three times more: no majority can be trusted."""
-        bugs = [None, *self.broken, *[self.broken[common % len(self.broken)]] * 3]
+    def slipping(self, slip: Slip, runs: Array, *setting: Array) -> int:
+        suspects = zip(self.errors(runs, *setting), runs, strict=True)
+        return int(np.argmin([slip.measure(*suspect, *setting) for suspect in suspects]))
+
+    def line_up(self, number: int, rng: np.random.Generator) -> Args:
+        """Every suspect once, and one bug three times more: no majority can be trusted."""
+        bugs = [None, *self.broken, *[self.broken[number % len(self.broken)]] * 3]
+        slips = self.slips[number : number + 1]
         while True:
             setting = self.setting(rng)
             runs = np.array([self._run(bug, rng, setting) for bug in bugs])
             sound, *broken = _sizes(self.errors(runs, *setting))
             wide = sound.max() < self.near and np.max(broken, axis=1).min() > self.far
-            if wide and sound.sum() < self.far and self._bugs(runs, setting) == bugs:
+            misleads = wide and all(self.slipping(slip, runs, *setting) != 0 for slip in slips)
+            if misleads and sound.sum() < self.far and self._bugs(runs, setting) == bugs:
                 return rng.permutation(runs), *setting
 
     def exercise(self, oracle: Callable[..., int], nudges: Sequence[str]) -> Exercise:
@@ -72,7 +116,10 @@ class Diagnosis:
             returns="sound",
             aspects=[Aspect("finds the sound one", 3.5, line_ups)],
             nudges=nudges,
-            mistakes=[Mistake(bug.name, partial(trusting, bug)) for bug in self.broken],
+            mistakes=[
+                *(Mistake(bug.name, partial(trusting, bug)) for bug in self.broken),
+                *(Mistake(s.name, partial(self.slipping, s), s.hint) for s in self.slips),
+            ],
             law=law,
         )
 

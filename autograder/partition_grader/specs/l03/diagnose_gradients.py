@@ -3,7 +3,15 @@ from numpy.random import Generator
 
 import partition_reference as ref
 from partition_grader.spec import Args
-from partition_grader.specs._diagnosis import Broken, Diagnosis, Run, two_modes
+from partition_grader.specs._diagnosis import (
+    ENTRIES_IGNORED,
+    SIGNS_KEPT,
+    Broken,
+    Diagnosis,
+    Run,
+    Slip,
+    two_modes,
+)
 from partition_lab.engine.calls import Array
 
 RUNS, STATES = 100, ref.all_states(3)
@@ -65,7 +73,32 @@ BROKEN = [
         "experiment see both?",
     ),
 ]
-DIAGNOSIS = Diagnosis(bias, setting, estimator(10), BROKEN, near=0.03, far=0.1)
+
+
+def single_runs(order: float) -> Slip:
+    def measure(errors: Array, dW: Array, *_: Array) -> Array:
+        return np.asarray(np.linalg.norm((dW - dW.mean(0) + errors).ravel(), order))
+
+    hint = (
+        "You name the same suspects as an experiment that asks how close single runs come. That "
+        "favours a suspect that uses many particles. Is a sound estimator close every time, or "
+        "right on average?"
+    )
+    return Slip("single runs", measure, hint)
+
+
+SLIPS = [
+    *map(single_runs, (1, 2, np.inf)),
+    *SIGNS_KEPT,
+    *ENTRIES_IGNORED,
+    Slip(
+        "held against one phase",
+        lambda _, dW, v, *model: np.abs(dW.mean(0) - ref.rbm_log_z_gradient(*model)[0]).max(),
+        "You name the same suspects as an experiment that holds them against the gradient of "
+        "log Z. Of what are they estimates?",
+    ),
+]
+DIAGNOSIS = Diagnosis(bias, setting, estimator(10), BROKEN, near=0.03, far=0.1, slips=SLIPS)
 
 
 def diagnose_gradients(estimates: Array, v: Array, W: Array, b: Array, c: Array) -> int:

@@ -38,6 +38,8 @@ SPEC = Exercise(
     nudges=(
         "List all states and keep those that begin with `v`. "
         "Their scores, divided by their own total, are their probabilities given v.",
+        "`states[:, :len(v)] == v` compares every state with `v`, unit by unit. A state is kept if "
+        "`all` of its row is true, which an empty row is.",
         "A mean is a sum of probability times value. "
         "For one state s, `np.outer(s, s)` holds every product of two units.",
     ),

@@ -66,6 +66,10 @@ def rows(bias: str) -> list[Row]:
          "These are the odds of on against off. What do the two scores have to be divided by?"),
         ("softmax over units", "p", lambda inputs: softmax(inputs),
          "Each of your rows sums to 1. Can several units of a layer be on at once?"),
+        ("one total for the layer", "p",
+         lambda inputs: np.exp(inputs) / (1 + np.exp(inputs).sum(1, keepdims=True)),
+         "A unit's probability falls when another's input rises. "
+         "Given the other layer, do the units of this one compete?"),
         ("threshold at 0.5", "p", lambda p: 1.0 * (p > 0.5),
          "You return each unit's likelier state. Is it a state that is asked for?"),
         ("another curve", "p",

@@ -1,11 +1,19 @@
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
 import partition_reference as ref
 from partition_grader.spec import Args
-from partition_grader.specs._diagnosis import Broken, Diagnosis, Run, two_modes
+from partition_grader.specs._diagnosis import (
+    ENTRIES_IGNORED,
+    Broken,
+    Diagnosis,
+    Run,
+    Slip,
+    two_modes,
+)
 from partition_lab.engine.calls import Array
 
 CHAINS, V, H = 100_000, ref.all_states(3), ref.all_states(2)
@@ -81,7 +89,42 @@ BROKEN = [
         "You trusted one whose visible units share one random number." + MEANS,
     ),
 ]
-DIAGNOSIS = Diagnosis(error, setting, tallied(ref.gibbs_transition), BROKEN, near=0.01, far=0.15)
+
+
+def misread(name: str, wrong: Callable[[Array], Array], hint: str) -> list[Slip]:
+    """The suspects are held against `wrong(T)`, by the total, the length or the worst error."""
+
+    def measure(order: float, _: Array, moves: Array, *model: Array) -> Array:
+        T = ref.gibbs_transition(*model)
+        return np.asarray(np.linalg.norm((moves - wrong(T)).ravel(), order))
+
+    return [Slip(name, partial(measure, order), hint) for order in (1, 2, np.inf)]
+
+
+SLIPS = [
+    *ENTRIES_IGNORED,
+    Slip(
+        "one start only",
+        lambda errors, *_: np.abs(errors[0]).max(),
+        "You name the same suspects as an experiment that starts every chain with all units off. "
+        "Must a bug show from that state?",
+    ),
+    *misread(
+        "bits reversed",
+        lambda T: T[:, ref.state_index(V[:, ::-1])],
+        "You name the same suspects as an experiment that numbers the states from the wrong end. "
+        "Which row of `all_states(3)` is [1, 0, 0]?",
+    ),
+    *misread(
+        "from and to swapped",
+        np.transpose,
+        "You name the same suspects as an experiment whose table is transposed. In yours, is it "
+        "the rows that sum to 1?",
+    ),
+]
+DIAGNOSIS = Diagnosis(
+    error, setting, tallied(ref.gibbs_transition), BROKEN, near=0.01, far=0.15, slips=SLIPS
+)
 
 
 def diagnose_steps(moves: Array, W: Array, b: Array, c: Array) -> int:
@@ -93,7 +136,8 @@ SPEC = DIAGNOSIS.exercise(
     nudges=(
         "Each suspect's table is a transition matrix. What would that of a true Gibbs step be?",
         "Your own `gibbs_step` is sound. Start many chains in one state: which row of the table "
-        "does their tally give you?",
+        "does their tally give you? Or work exactly: a move goes through some hidden state, and "
+        "its two halves each have a chance.",
         "A row of 0s and 1s, read as a binary number, is its index in `all_states`. Compare whole "
         "tables, in such a way that no two errors can cancel.",
     ),

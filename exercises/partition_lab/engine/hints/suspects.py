@@ -4,10 +4,11 @@ from collections import Counter
 
 from ..probes import Pick
 from .evidence import Cause, Evidence
+from .matching import known_mistake
 
 
 def taken_in(e: Evidence) -> Cause | None:
-    """The bug of the suspects that the answer picks most often, whatever its experiment was."""
+    """A known slip that makes the same picks, or else the bug that is picked most often."""
     checks = [check for trial in e.trials for check in trial.case.checks]
     line_ups = [check.probe.bugs for check in checks if isinstance(check.probe, Pick)]
     if not (line_ups and e.wrong) or any(trial.trace.trouble for trial in e.trials):
@@ -24,7 +25,10 @@ def taken_in(e: Evidence) -> Cause | None:
             "Does your experiment give each suspect a result of its own?"
         )
         return Cause("always the same suspect", hint)
+    if slip := known_mistake(e):
+        return slip
     picked = (bugs[int(pick)] for bugs, pick in zip(line_ups, picks, strict=True))
     (name, hint), _ = Counter(tuple(bug) for bug in picked if bug).most_common(1)[0]
     right = len(e.trials) - len(e.wrong)
-    return Cause(name, f"You are right in {right} of {len(e.trials)} line-ups. {hint}")
+    besides = "If your plan allows for that already, the slip is in how your code carries it out."
+    return Cause(name, f"You are right in {right} of {len(e.trials)} line-ups. {hint} {besides}")
