@@ -7,6 +7,7 @@ import pytest
 
 from partition_grader.cases.drawing import as_answer, draw_suite, freeze
 from partition_grader.lessons.catalog import lesson_of
+from partition_lab.engine.feedback import example_text
 from partition_lab.engine.judge import judge
 from tests.lessons.experiments import SHALLOW, SLIPS, SOUND
 
@@ -73,6 +74,12 @@ def test_guesses_and_slips_of_form_are_named(name):
         verdict = verdict_on(name, answer)
         assert (verdict.score, verdict.cause.name) == (0, cause)
     assert verdict_on(name, lambda runs, *_: rng.integers(len(runs))).score == 0
+
+
+def test_a_failed_line_up_is_shown_without_its_thousands_of_runs():
+    text = example_text(verdict_on("diagnose_gradients", SLIPS["diagnose_gradients"]["signs kept"]))
+    assert "estimates = an array of shape (9, 100, 3, 2)" in text
+    assert len(text.splitlines()) < 15
 
 
 @pytest.mark.slow

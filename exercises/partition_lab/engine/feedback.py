@@ -15,6 +15,8 @@ from .probes import Value
 from .trials import Trial
 
 WIDTH = 80
+ENTRIES = 80
+"""The most entries of an array that are shown in full."""
 MARKS = {"passed": "✓", "failed": "✗", "unanswered": "○"}
 
 
@@ -82,6 +84,8 @@ def _example(trial: Trial, parameters: Sequence[str]) -> Iterator[str]:
         if isinstance(value, Rows):
             shown = _labelled(f"  {name} = ", value.distinct)
             yield f"{shown}, repeated to make {len(value):,} rows"
+        elif isinstance(value, np.ndarray) and value.ndim > 2 and value.size > ENTRIES:
+            yield f"  {name} = an array of shape {value.shape}"  # even abridged, it fills a screen
         elif isinstance(value, np.ndarray):
             yield _labelled(f"  {name} = ", value)
         elif not isinstance(value, Rng):
@@ -119,6 +123,6 @@ def _labelled(label: str, value: Array, digits: int = 6) -> str:
         separator=", ",
         prefix=label,
         formatter=formatter,
-        threshold=80,
+        threshold=ENTRIES,
     )
     return label + text.replace("\n\n", "\n")
