@@ -3,7 +3,9 @@
 import subprocess
 import sys
 
-for part in ("commands", "notebooks", "oracles", "reference", "lms", "grading", "pages", "private"):
+PARTS = "commands notebooks oracles reference grading hangs pages term private"
+
+for part in PARTS.split():
     print(f"\npython -m benchmarks.{part}", flush=True)
     # A process each, so that no part finds another's imports done or its memory warm.
     subprocess.run([sys.executable, "-m", f"benchmarks.{part}"], check=True)

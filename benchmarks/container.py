@@ -1,7 +1,6 @@
 """Grading in a container against native confinement: `python -m benchmarks.container`.
 
-It needs Linux with Landlock, and an engine. Each time is that of a whole command, once the image
-exists, and the median of the rounds. Every score must agree.
+It needs Linux with Landlock, and an engine. The image is built first. Every score must agree.
 """
 
 import statistics
@@ -12,19 +11,18 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.grading import MIXED, OURS, empty_course, run, scores, with_class
+from benchmarks.classes import empty_course, scores, with_class
+from benchmarks.timing import OURS, Lessons, Rounds, Students, run, show
 from partition_grader.course.config import CONFIG
-from partition_grader.grading.pool import cores
-from partition_grader.lessons import catalog
 from partition_grader.worker import confinement_problem
 from partition_grader.worker.container.engine import find_engine
 from partition_grader.worker.container.image import DEFAULT_BASE, ensure_image
 
 
 def main(
-    lessons: Annotated[str, typer.Option(help="Separated by commas.")] = "01,05",
-    students: Annotated[int, typer.Option(min=1, help="The size of the class.")] = 100,
-    rounds: Annotated[int, typer.Option(min=1)] = 3,
+    lessons: Lessons = "01,05",
+    students: Students = 100,
+    rounds: Rounds = 3,
     engine: Annotated[str, typer.Option(help="docker or podman.")] = "podman",
     image: Annotated[str, typer.Option(help="The base image.")] = DEFAULT_BASE,
 ) -> None:
@@ -32,27 +30,23 @@ def main(
         sys.exit(f"There is nothing to compare with, because {problem}")
     ensure_image(find_engine([engine]), image)
     settings = {"container": True, "container_engine": engine, "container_image": image}
-    with tempfile.TemporaryDirectory() as scratch:
-        for lesson in (catalog.find_lesson(name).name for name in lessons.split(",")):
-            empty = empty_course(Path(scratch, lesson), lesson)
-            here, there = (
-                with_class(empty, Path(scratch, f"{lesson}-{side}"), students, MIXED)
-                for side in ("native", "container")
+    for lesson in lessons.split(","):
+        with tempfile.TemporaryDirectory() as scratch:
+            empty = empty_course(Path(scratch, "empty"), lesson)
+            native, contained = [], []
+            for _ in range(rounds):
+                here, there = (with_class(empty, students) for _ in range(2))
+                with (there.root / CONFIG).open("a", encoding="utf-8") as config:
+                    config.writelines(f"c.PartitionLab.{k} = {v!r}\n" for k, v in settings.items())
+                native.append(run(here.root, *OURS, "grade"))
+                contained.append(run(there.root, *OURS, "grade"))
+            ratio = statistics.median(contained) / statistics.median(native)
+            show(f"lesson {lesson}, {students} students: native", native)
+            show(
+                f"lesson {lesson}, {students} students: {engine}", contained, f"{ratio:.2f} as long"
             )
-            with (there.root / CONFIG).open("a", encoding="utf-8") as config:
-                config.writelines(f"c.PartitionLab.{k} = {v!r}\n" for k, v in settings.items())
-            times = [
-                [run(course.root, *OURS, "grade", "--force").seconds for course in (here, there)]
-                for _ in range(rounds)
-            ]
             if scores(here) != scores(there):
-                sys.exit(f"The scores of {lesson} disagree.")
-            native, contained = map(statistics.median, zip(*times, strict=True))
-            print(
-                f"{lesson}, {students} notebooks: {native:.1f} s native, {contained:.1f} s in "
-                f"{engine}, {contained / native:.2f} times as long"
-            )
-    print(f"Every score agrees. Cores: {cores()}.")
+                sys.exit("The scores disagree.")
 
 
 if __name__ == "__main__":
