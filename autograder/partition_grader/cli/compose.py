@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from partition_grader.cli.course import CourseDir, course_app
+from partition_grader.cli.printing.progress import progress
 
 
 def register(app: typer.Typer) -> None:
@@ -42,8 +43,9 @@ def compose(
     from partition_grader.course.compose import composing
     from partition_grader.course.config import Course
 
-    opened = Course.open(course)
-    parts = composing.compose(opened, name, " ".join(items).replace(",", " ").split(), total, title)
+    opened, words = Course.open(course), " ".join(items).replace(",", " ").split()
+    with progress("Composing"):
+        parts = composing.compose(opened, name, words, total, title)
     if parts is None:
         raise typer.Exit(1)
     show_composed(parts, opened.notebook("source", name))

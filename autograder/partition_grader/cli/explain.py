@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from partition_grader.cli.course import CourseDir, LessonName
+from partition_grader.cli.printing.progress import progress
 
 
 def register(app: typer.Typer) -> None:
@@ -27,5 +28,9 @@ def explain(
     from partition_grader.terminal import printable
 
     opened = Course.open(course)
-    for block in explanation(opened, opened.find_lesson(lesson), student, name, unconfined):
-        print(*map(printable, block.split("\n")), "", sep="\n", flush=True)
+    blocks = explanation(opened, opened.find_lesson(lesson), student, name, unconfined)
+    heading = next(blocks)  # before any bar: an image may be built first, which says so
+    with progress("Grading"):
+        rest = list(blocks)
+    for block in heading, *rest:
+        print(*map(printable, block.split("\n")), "", sep="\n")

@@ -15,7 +15,12 @@ def progress(doing: str) -> Iterator[Callable[[int, int], None]]:
         from rich.console import Console
         from rich.progress import Progress
 
-        with Progress(console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+        with Progress(
+            console=Console(stderr=True, soft_wrap=True),
+            transient=True,
+            refresh_per_second=4,
+            redirect_stdout=sys.stdout.isatty(),  # or what is meant for a file would be shown here
+        ) as bar:
             task = bar.add_task(doing, total=None)
             yield lambda done, total: bar.update(task, completed=done, total=total)
         return

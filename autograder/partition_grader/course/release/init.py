@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from importlib import import_module
 from itertools import repeat
@@ -31,6 +32,7 @@ from partition_grader.worker import Launcher
 
 _SHARED_EXCHANGE = Path("/usr/local/share/nbgrader/exchange")  # nbgrader's default
 _FEW = 3  # lessons that are not worth more processes
+_QUIETLY = nullcontext(lambda done, total: None)
 _LOSS = (
     f"This course has released {{}}, but {PRIVATE}/ is gone. It held the graded cases, changes to "
     "keys, earlier uploads, who is who in your LMS, and every result. Restore it from a backup if "
@@ -44,6 +46,7 @@ def init(
     lessons: Sequence[Lesson],
     say: Callable[[str], None] = print,
     agrees: Callable[[str], bool] = lambda warning: False,
+    showing: AbstractContextManager[Callable[[int, int], None]] = _QUIETLY,
 ) -> Course:
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file, not a folder.")
@@ -67,9 +70,12 @@ def init(
                 again[lesson.name] = None
             else:
                 new.append(lesson)
-        for draft in _drafts(course, folder, new) if new else ():
-            releasing.publish(course, draft)
-            say(f"added  {draft.lesson}")
+        # In this order, so that no thread draws a bar while processes are forked.
+        with _drafts(course, folder, new) as drafts, showing as progress:
+            for done, draft in enumerate(drafts, 1):
+                releasing.publish(course, draft)
+                say(f"added  {draft.lesson}")
+                progress(done, len(new))
     if failed := [name for name in again if not releasing.release(course, name)]:
         raise UserError(f"Mend {', '.join(failed)}, and run `partition-lab course release`.")
     if odd := re.search(r"[\[*]", str(course.root)):
@@ -140,10 +146,11 @@ def _is_whole(course: Course, lesson: str) -> bool:
         return is_released(db, lesson)
 
 
-def _drafts(course: Course, folder: Path, lessons: list[Lesson]) -> Iterator[Draft]:
+@contextmanager
+def _drafts(course: Course, folder: Path, lessons: list[Lesson]) -> Iterator[Iterator[Draft]]:
     if len(lessons) <= _FEW or cores() == 1:
         with proof.own_launcher(course) as launcher:
-            yield from (_draft(course, lesson, launcher) for lesson in lessons)
+            yield (_draft(course, lesson, launcher) for lesson in lessons)
         return
     # A fork shares what has been imported, which is a fifth of the work.
     start = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
@@ -151,7 +158,7 @@ def _drafts(course: Course, folder: Path, lessons: list[Lesson]) -> Iterator[Dra
         import_module(f"partition_grader.{module}")
     pool = ProcessPoolExecutor(min(cores(), len(lessons)), start)
     try:
-        yield from pool.map(_draft_elsewhere, repeat(folder), lessons)
+        yield pool.map(_draft_elsewhere, repeat(folder), lessons)
     finally:
         pool.shutdown(cancel_futures=True)
 
