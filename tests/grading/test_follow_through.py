@@ -138,3 +138,13 @@ def test_self_study_allows_for_it_and_leaves_the_notebook_as_it_was(names, tmp_p
 def test_a_hidden_test_allows_for_it(names, schemes, tmp_path):
     assert points_earned("softmax", names, tmp_path) == schemes("01").suites["softmax"].max_score
     assert points_earned("log_partition", names, tmp_path) == 0
+
+
+def test_an_answer_that_does_worse_with_a_correct_helper_keeps_its_hint(graded):
+    in_place = """def log_partition(x):
+    log_z = np.logaddexp.reduce(x, axis=-1)
+    x -= np.expand_dims(log_z, -1)
+    return log_z"""
+    fitted = "def softmax(x):\n    log_partition(y := x.copy())\n    return np.exp(y).T"
+    softmax = item(graded("01", log_partition=in_place, softmax=fitted), "softmax")
+    assert (softmax.status, softmax.given, softmax.cause) == ("failed", [], "transposed")

@@ -103,7 +103,7 @@ def test_a_looping_function_and_its_callers_get_less_time(tight):
     cells = [function(loop), "def h(x): return g(x)", function(loop, "k")]
     with tight.open(cells, None) as session:
         messages = [call(session, name).fault.message for name in "gghk"]
-    assert [float(message.split()[2]) for message in messages] == [0.3, 0.075, 0.075, 0.3]
+    assert [float(message.split()[2]) for message in messages] == [0.3, 0.075, 0.01875, 0.3]
 
 
 @linux

@@ -250,3 +250,9 @@ def test_one_session_at_a_time(usual):
         assert_doubles(session)
     with pytest.raises(WorkerError):
         call(session)
+
+
+@pytest.mark.parametrize("first, moments", [("print()", 1), ("exec('later = 0')", 2)])
+def test_a_check_is_a_moment_of_its_own_only_if_later_cells_alter_something(usual, first, moments):
+    with usual.open([first, GOOD, "check('f')", "later = 1"], None) as session:
+        assert len(session.moments(["f"])[0]) == moments

@@ -28,10 +28,11 @@ def judge_fully(
     siblings: Sequence[str] = (),
     progress: Progress | None = None,
     shrink: bool = True,
+    hints: bool = True,
 ) -> Verdict:
     seed = secrets.randbits(62) if seed is None else seed
     suite = draw_suite(exercise, seed, siblings)
-    verdict = judge(suite, answers, progress, lambda: practice_suite(suite.name))
+    verdict = judge(suite, answers, progress, lambda: practice_suite(suite.name), hints)
     if not shrink or not verdict.example or is_fatal(verdict.example.outcome):
         return verdict
     shrunk = partial(_shrink, exercise, suite, verdict.example, answers, seed)

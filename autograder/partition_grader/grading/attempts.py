@@ -18,16 +18,20 @@ from partition_lab.engine.judge import Verdict
 class Attempt:
     verdict: Verdict
     moment: int
+    has_hints: bool = True
 
 
 def best_attempts(
     session: Session,
     order: Sequence[str],
-    judge: Callable[[str], Verdict],
+    judge: Callable[[str, bool], Verdict],
     solutions: Solutions,
     wanted: Sequence[str] | None = None,
 ) -> dict[str, Attempt]:
-    """For the `wanted` of a lesson's exercises, which `order` lists. By default, for all."""
+    """For the `wanted` of a lesson's exercises, which `order` lists. By default, for all.
+
+    `judge` is told whether to look for a hint, which costs more than the score does.
+    """
     wanted = order if wanted is None else wanted
     moments = dict(zip(order, session.moments(order), strict=True))
 
@@ -39,7 +43,10 @@ def best_attempts(
             for moment, name in sorted(due, key=lambda pair: pair[0] % END):
                 if all(earlier.verdict.status != "passed" for earlier in tried[name]):
                     session.visit(moment, cells_for(solutions, given), given)
-                    tried[name].append(Attempt(judge(name), moment))
+                    # One that calls a wrong answer will get its hint once that is replaced.
+                    used = set(session.describe(name).uses) - {name}
+                    hints = not any(_fails(tried.get(other)) for other in used)
+                    tried[name].append(Attempt(judge(name, hints), moment, hints))
         return {name: _best_of(attempts) for name, attempts in tried.items()}
 
     found = best(wanted)
@@ -58,10 +65,17 @@ def best_attempts(
             if wrong.intersection(given) or helped.verdict.score > own.score:
                 verdicts[name] = credited(own, helped.verdict, given)
                 found[name] = helped if verdicts[name].given else found[name]
+        if own.status == "failed" and not found[name].has_hints:
+            session.visit(found[name].moment)
+            verdicts[name] = replace(own, cause=judge(name, True).cause)
         failing = culprits(verdicts[name], verdicts.get)
         failing = [other for other in failing if other.name not in verdicts[name].given]
         found[name] = Attempt(blame(verdicts[name], failing), found[name].moment)
     return {name: found[name] for name in wanted}
+
+
+def _fails(attempts: Sequence[Attempt] | None) -> bool:
+    return bool(attempts and attempts[-1].verdict.status != "passed")
 
 
 def _best_of(attempts: Sequence[Attempt]) -> Attempt:
@@ -78,4 +92,4 @@ def _best_of(attempts: Sequence[Attempt]) -> Attempt:
     package = max(attempt.verdict.missing_package for attempt in attempts)
     unfinished = max(attempt.verdict.unfinished for attempt in attempts)
     verdict = replace(found.verdict, missing_package=package, unfinished=unfinished)
-    return Attempt(verdict, found.moment)
+    return replace(found, verdict=verdict)

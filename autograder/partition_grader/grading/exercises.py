@@ -40,8 +40,8 @@ def judge_all(scheme: Scheme, session: Session) -> dict[str, tuple[Verdict, Show
     sources = session.sources(names, names)
     shown = {n: Shown(s, session.describe(n).fault) for n, s in zip(names, sources, strict=True)}
 
-    def judged(name: str) -> Verdict:
-        return judge(scheme.suites[name], session, practice=partial(scheme.practice, name))
+    def judged(name: str, hints: bool) -> Verdict:
+        return judge(scheme.suites[name], session, None, partial(scheme.practice, name), hints)
 
     attempts = best_attempts(session, names, judged, scheme.solutions)
     faults = [attempt.verdict.fault for attempt in attempts.values()]

@@ -78,11 +78,12 @@ def _verdicts(
 ) -> list[Verdict]:
     from partition_grader.cases.full_tier import judge_fully
 
-    def judge(name: str) -> Verdict:
+    def judge(name: str, hints: bool) -> Verdict:
         def progress(done: int, total: int) -> None:
             say(f"{name}: case {done + 1} of {total}")
 
-        return judge_fully(lesson.exercise(name), session, seed, lesson.exercises, progress)
+        exercise = lesson.exercise(name)
+        return judge_fully(exercise, session, seed, lesson.exercises, progress, hints=hints)
 
     solutions = list(worked_cells(lesson).items())
     attempts = best_attempts(session, lesson.exercises, judge, solutions, names)

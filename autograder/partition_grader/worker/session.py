@@ -169,11 +169,14 @@ class Session:
         self._definitions.clear()
 
     def _allowance(self, name: str) -> float:
-        """Each timeout quarters the limit, down to well above what the function has needed."""
+        """Each timeout quarters the limit, down to well above what the function has needed.
+
+        One that calls a function that hangs gets a sixteenth: it will be judged with a correct one.
+        """
         full, record = self._limits.call_seconds, self._records[name]
         stuck = {n for n, r in self._records.items() if r.timeouts and not r.slowest} - {name}
         inherited = bool(stuck) and not stuck.isdisjoint(self.describe(name).uses)
-        shortened = full / 4 ** min(record.timeouts + inherited, 3)
+        shortened = full / 4 ** min(record.timeouts + 2 * inherited, 3)
         return min(full, max(shortened, round(4 * record.slowest, 1)))
 
     def _ask(self, request: list[Any], is_valid: Callable[[Any], bool], seconds: float) -> Any:

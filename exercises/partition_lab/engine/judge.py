@@ -46,6 +46,7 @@ def judge(
     answers: Answers,
     progress: Progress | None = None,
     practice: Callable[[], Suite] | None = None,
+    hints: bool = True,
 ) -> Verdict:
     """Judge one answer. A suite with no known mistakes takes its hints from `practice`."""
     definition = answers.describe(suite.name)
@@ -78,7 +79,7 @@ def judge(
     evidence = Evidence(suite, trials, failed, answers, practice)
     return replace(
         verdict,
-        cause=verdict.cause or optional(lambda: diagnose(evidence), None),
+        cause=verdict.cause or (optional(lambda: diagnose(evidence), None) if hints else None),
         example=optional(lambda: evidence.smallest, None),
         parameters=suite.parameters,
         note=optional(lambda: _right_parts(trials), ""),

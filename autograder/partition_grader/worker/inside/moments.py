@@ -15,8 +15,9 @@ MAX_CHECKS = 4
 
 
 class Moments:
-    def __init__(self, pieces: Mapping[int, Piece]) -> None:
-        self.pieces = pieces
+    def __init__(self, pieces: Mapping[int, Piece], added: Mapping[int, set[str]]) -> None:
+        """`added` has the new names that each step left behind, if it has been run."""
+        self.pieces, self.added = pieces, added
         # Each step that may alter what exists already, and the step from which that exists.
         self.upsets = dict(self._upsets())
 
@@ -51,9 +52,9 @@ class Moments:
                 yield step, -1
             elif piece.binds:
                 yield step, min(since.get(name, unseen) for name in piece.binds)
-            if piece.binds_unseen:
+            if piece.binds_unseen and step not in self.added:
                 unseen = min(unseen, step)
-            for name in piece.binds:
+            for name in piece.binds | self.added.get(step, set()):
                 since.setdefault(name, min(unseen, step))
 
 

@@ -40,6 +40,7 @@ class Notebook:
         self.answers = Explained(self.names)
         self.binders = Binders(self.names, self.answers.culprits)
         self.earlier: dict[str, Reply] = {}  # replies as they were before a blank cell or a `del`
+        self.added: dict[int, set[str]] = {}  # by the steps that may bind names unseen
         self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self.home, self.pid = os.getcwd(), os.getpid()
 
@@ -72,7 +73,7 @@ class Notebook:
         return self._tidy(state) if isinstance(state, Fault) else state
 
     def moments(self, names: Sequence[str]) -> list[list[int]]:
-        return list(map(Moments(self.pieces).of, names))
+        return list(map(Moments(self.pieces, self.added).of, names))
 
     def sources(self, names: Sequence[str], answers: Sequence[str]) -> list[list[list[int]]]:
         return [[piece.span for piece in self.binders.behind(name, answers)] for name in names]
@@ -160,6 +161,7 @@ class Notebook:
         if statement.is_blank or statement.checks:
             kept = [statement.checks] if statement.checks else statement.binds
             self.earlier |= {name: self.reply(name) for name in kept}
+        before = set(self.names) if statement.binds_unseen else None
         try:
             with self.binders.watching(statement), cpu_limit(seconds):
                 self._execute(statement)
@@ -175,6 +177,8 @@ class Notebook:
         finally:
             if os.getpid() != self.pid:  # the statement forked, and this is its child
                 os._exit(0)
+            if before is not None:
+                self.added[step] = self.names.keys() - before
         self.answers.succeed(statement)
         return None
 
