@@ -114,6 +114,7 @@ SLIPS = {
         ),
         "from and to swapped": least(lambda T, *m: np.sum((T.T - ref.gibbs_transition(*m)) ** 2)),
     },
+    "diagnose_sml": {"signs kept": least(lambda db, *s: np.max(db - followed(*s)))},
 }
 """Flawed experiments that are recognised, under the cause that each must be given."""
 

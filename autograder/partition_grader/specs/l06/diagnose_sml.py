@@ -3,7 +3,7 @@ from numpy.random import Generator
 
 import partition_reference as ref
 from partition_grader.spec import Args
-from partition_grader.specs._diagnosis import Broken, Diagnosis, Run, two_modes
+from partition_grader.specs._diagnosis import SIGNS_KEPT, Broken, Diagnosis, Run, two_modes
 from partition_lab.engine.calls import Array
 
 CHAINS, STATES = 1_000_000, ref.all_states(3)
@@ -82,7 +82,7 @@ BROKEN = [
         "compare with draw both of its layers?",
     ),
 ]
-DIAGNOSIS = Diagnosis(error, setting, after(CALLS), BROKEN, near=0.01, far=0.1)
+DIAGNOSIS = Diagnosis(error, setting, after(CALLS), BROKEN, near=0.01, far=0.1, slips=SIGNS_KEPT)
 
 
 def diagnose_sml(db: Array, v: Array, start: Array, W: Array, b: Array, c: Array) -> int:
