@@ -32,16 +32,17 @@ def svg(comparison: Comparison) -> str:
     both = np.r_[0, comparison.right, comparison.yours]
     low, high = both.min(), both.max()
 
-    def height(value: Array) -> Array:
-        return np.interp(value, [low, high], [BOTTOM, TOP])
+    def height(value: Array | float) -> Array:
+        return np.asarray(np.interp(value, [low, high], [BOTTOM, TOP]))
 
-    zero = float(height(np.zeros(())))
+    zero = float(height(0))
     draw = _bars if comparison.places is None else _curves
+    ticks = (low, high) if low < 0 else (0, high / 2, high)
     title = textwrap.wrap(comparison.title, 70, max_lines=2)
     shapes = [
         _box(0, 0, WIDTH, HEIGHT, "white"),  # opaque, so that it reads in a dark theme
         *(_text(10, 17 + 14 * row, line, "start") for row, line in enumerate(title)),
-        *(_text(LEFT - 6, height(x) + 4, f"{x:.2g}", "end") for x in np.linspace(low, high, 3)),
+        *(_text(LEFT - 6, height(x) + 4, f"{x:.2g}", "end") for x in ticks),
         *draw(comparison, height(comparison.right), height(comparison.yours), zero),
         _box(LEFT, zero, RIGHT - LEFT, 1, "black"),
     ]

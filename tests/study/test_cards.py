@@ -90,12 +90,13 @@ def test_known_mistakes_whose_law_is_wrong_have_a_picture(name):
     assert drawn and all(picture_in(cards.card(verdict, "tests")) for verdict in drawn)
 
 
-@pytest.mark.parametrize(
-    ("name", "answer"),
-    [("normalize", lambda s: s + 1), ("gibbs_step", lambda v, W, b, c, rng: 0.3 + 0 * v)],
-)
-def test_what_is_no_sample_has_no_picture(name, answer):
-    assert "<img" not in cards.card(practised(name, answer), "tests")
+def test_chances_in_the_place_of_samples_are_drawn_as_what_they_are():
+    shown = compare(practised("gibbs_step", lambda v, W, b, c, rng: 0.3 + 0 * v).example)
+    assert dict(zip(shown.labels, shown.yours, strict=True)) == {"other values": 1, "0 or 1": 0}
+
+
+def test_an_exact_exercise_has_no_picture():
+    assert "<img" not in cards.card(practised("normalize", lambda s: s + 1), "tests")
 
 
 def test_a_failure_in_drawing_leaves_the_verdict(monkeypatch):

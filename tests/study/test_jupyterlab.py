@@ -16,7 +16,7 @@ from partition_grader.lessons.worked import worked_program
 from tests.running import edit
 
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=40_000)
+expect.set_options(timeout=90_000)
 
 WRONG = "def softmax(x):\n    return np.exp(x) / np.exp(x).sum(axis=-1, keepdims=True)"
 RIGHT = (
@@ -60,10 +60,10 @@ def server(tmp_path_factory):
 class Lab:
     def __init__(self, page, server, shots):
         self.page, self.server, self.shots = page, server, shots
-        self.notebook = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+        self.notebook = page.locator(".jp-NotebookPanel").last
 
     def open(self, name):
-        workspace = f"{self.server.url}/lab/workspaces/{self.shots.name}"
+        workspace = f"{self.server.url}/lab/workspaces/{name}"
         self.page.goto(f"{workspace}/tree/{name}.ipynb?{self.server.token}")
         self.wait()
 
@@ -109,13 +109,12 @@ class Lab:
 
 @pytest.fixture
 def lab(page, server, tmp_path):
-    page.set_default_timeout(40_000)
     yield Lab(page, server, tmp_path)
     page.screenshot(path=tmp_path / "last.png")
 
 
 def test_from_a_wrong_answer_to_a_right_one_to_progress_and_a_reset(lab):
-    page, notebook = lab.page, lab.notebook
+    page, notebook = lab.page, lab.page.locator(".jp-NotebookPanel").first
     lesson = find_lesson("01").copy_in(lab.server.folder)
     fresh = lesson.read_bytes()
     page.goto(f"{lab.server.url}/?{lab.server.token}")
@@ -123,9 +122,9 @@ def test_from_a_wrong_answer_to_a_right_one_to_progress_and_a_reset(lab):
     expect(row).to_contain_text("0 / 4")  # before any cell is run
     lab.shoot("welcome", row)
     row.get_by_role("link").click()
-    expect(notebook).to_contain_text("Scores and their")
+    expect(lab.notebook).to_contain_text("Scores and their")
     lab.wait()
-    lab.run("import partition_lab")
+    lab.run("from partition_lab import")
     for answer, verdict in ((WRONG, "✗ softmax"), (RIGHT, "✓ softmax")):
         lab.run("def softmax", answer)
         output = lab.run('check("softmax")')
@@ -137,6 +136,7 @@ def test_from_a_wrong_answer_to_a_right_one_to_progress_and_a_reset(lab):
     expect(tab.filter(has_text="01_")).not_to_have_class(re.compile("jp-mod-dirty"))
 
     tab.filter(has_text="00_welcome").click()
+    lab.notebook = notebook
     lab.run("progress()")
     expect(row).to_contain_text("1 / 4")
     notebook.locator(".widget-dropdown select").select_option(label="1. Normalising scores")

@@ -82,7 +82,8 @@ def _count(*groups: dict[str, str]) -> str:
 
 
 def _chips(marks: dict[str, str]) -> str:
-    return "".join(chip(mark, title=f"{name}: {_MEANINGS[mark]}") for name, mark in marks.items())
+    chips = (chip(mark, title=f"{name}: {_MEANINGS[mark]}") for name, mark in marks.items())
+    return f'<span style="white-space: nowrap; font-size: 85%">{"".join(chips)}</span>'
 
 
 def _row(tag: str, *cells: str) -> str:

@@ -13,7 +13,7 @@ from .sampled import Portrait, Shares, flat
 from .trials import Trial
 
 MOST_BARS = 16
-BINS = 20
+MOST_BINS = 20
 
 
 @dataclass(frozen=True)
@@ -33,13 +33,12 @@ class Comparison:
 
 
 def compare(trial: Trial) -> Comparison | None:
-    """The most telling view in which the two differ. None if no random check failed."""
-    if any(isinstance(check.probe, Strays) for check, _ in trial.missed):
-        return None  # these are no samples, and shares of them would mislead
+    """The most telling view in which the two differ. None if no sampling is at fault."""
     missed = [(c, reading) for c, reading in trial.missed if np.isfinite(reading).all()]
     if marginal := _marginal(trial, {check.probe.part for check, _ in missed}):
         return marginal
     for kind, view in (
+        (Strays, _strays),  # first, because shares of what are no samples would mislead
         (StateShares, _states),
         (UnitShares, _units),
         (SharesBelow, _shares_below),
@@ -47,13 +46,18 @@ def compare(trial: Trial) -> Comparison | None:
         (Agreement | Ties, _pairs),
         (Value, _means),
     ):
-        for check, reading in missed:
-            if check.random and isinstance(check.probe, kind):
-                right = np.broadcast_to(check.expected, reading.shape)
-                gaps = np.where(check.misses(reading), np.abs(reading - right), -1)
-                worst = tuple(map(int, np.unravel_index(np.argmax(gaps), gaps.shape)))
-                return view(check, right, reading, worst)
+        failed = [(c, x) for c, x in missed if isinstance(c.probe, kind)]
+        views = [view(c, *_sides(c, x)) for c, x in failed if c.random or kind is Strays]
+        if views:
+            return max(views, key=lambda one: one.places is not None)  # a curve says more
     return None
+
+
+def _sides(check: Check, reading: Array) -> tuple[Array, Array, tuple[int, ...]]:
+    """The right reading, the answer's, and the place of the worst miss."""
+    right = np.broadcast_to(check.expected, reading.shape)
+    gaps = np.where(check.misses(reading), np.abs(reading - right), -1)
+    return right, reading, tuple(map(int, np.unravel_index(np.argmax(gaps), gaps.shape)))
 
 
 def _bars(title: str, labels: Sequence[str], right: Array, yours: Array) -> Comparison:
@@ -82,6 +86,13 @@ def _units(check: Check, right: Array, yours: Array, at: tuple[int, ...]) -> Com
 def _pairs(check: Check, right: Array, yours: Array, _: tuple[int, ...]) -> Comparison:
     title = f"How often two draws in {check.probe.part} are equal"
     return _bars(title, ["equal", "different"], np.r_[right, 1 - right], np.r_[yours, 1 - yours])
+
+
+def _strays(check: Check, right: Array, yours: Array, _: tuple[int, ...]) -> Comparison:
+    assert isinstance(probe := check.probe, Strays)
+    labels = ["other values", " or ".join(f"{value:g}" for value in probe.allowed)]
+    title = f"How often an entry of {probe.part} is {labels[1]}"
+    return _bars(title, labels, np.r_[right, 1 - right], np.r_[yours, 1 - yours])
 
 
 def _means(check: Check, right: Array, yours: Array, _: tuple[int, ...]) -> Comparison:
@@ -143,7 +154,8 @@ def _histogram(name: str, quantiles: Array, draws: Array) -> Comparison:
     ends = np.quantile(draws, [0.02, 0.98]), quantiles[[1, -2]]  # a heavy tail would squash it all
     low, high = np.min(ends), np.max(ends)
     margin = (high - low) / 8 or 1.0
-    edges = np.linspace(low - margin, high + margin, BINS + 1)
+    bins = min(MOST_BINS, round(1.5 * len(draws) ** (1 / 3)))  # with more, chance makes humps
+    edges = np.linspace(low - margin, high + margin, bins + 1)
     right = np.diff(np.interp(edges, quantiles, (np.arange(len(quantiles)) + 0.5) / len(quantiles)))
     middles = (edges[1:] + edges[:-1]) / 2
     title = f"How often {name} falls near each value"
