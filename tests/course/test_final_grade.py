@@ -38,7 +38,7 @@ def mark(course, cell, score, student="ann"):
 
 
 def everywhere(course):
-    """Ann's grade in `nbgrader export`, our table, the gradebook and her feedback."""
+    """Ann's grade in `nbgrader export`, our table, the gradebook, formgrader and her feedback."""
     theirs = nbgraders_export(course)["ann"]["score"]
     run(course, "export", "csv", "-o", course.root / "ours.csv")
     [ours] = (row["score"] for row in rows(course.root / "ours.csv"))
@@ -51,7 +51,13 @@ def everywhere(course):
     page = course.notebook("feedback", HW, "ann").with_suffix(".html").read_text()
     text = re.sub(r"<[^>]*>", " ", page.partition("<body")[2])
     shown = re.search(r"([\d.]+)\s+(?:/|of|out of)\s+8\b", text)[1]
-    return {float(theirs), float(ours), stored, float(shown)}
+    api = buttons(course)
+    lists = [
+        *(api.get_submission(HW, "ann"), *api.get_submissions(HW)),
+        *(*api.get_notebook_submissions(HW, HW), *api.get_student_notebook_submissions("ann", HW)),
+        *(api.get_student("ann"), *api.get_students(), *api.get_student_submissions("ann")),
+    ]
+    return {float(theirs), float(ours), stored, float(shown), *(row["score"] for row in lists)}
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -14,6 +14,8 @@ from tests.course.kinds import SCRIPT
 
 @pytest.fixture
 def address(course, tmp_path):
+    with (course.root / "nbgrader_config.py").open("a") as config:
+        config.write('c.LateSubmissionPlugin.penalty_method = "zero"\n')
     command = [sys.executable, "-m", "jupyter_server", "--no-browser", "--allow-root"]
     command += ["--ip=127.0.0.1", "--port=0"]
     env = {**os.environ, "JUPYTER_CONFIG_DIR": str(tmp_path), "JUPYTER_RUNTIME_DIR": str(tmp_path)}
@@ -77,3 +79,9 @@ def test_grading_and_marking(course, address, page, tmp_path):
         submission = book.find_submission_notebook(TWO, TWO, "ann")
         assert submission.score == automatic + 1.5 and not submission.needs_manual_grade
         assert book.find_comment(WRITTEN, TWO, TWO, "ann").comment == "Say how often."
+        book.update_or_create_assignment(TWO, duedate="2020-01-01 12:00:00 UTC")
+        book.update_or_create_submission(TWO, "ann", timestamp="2020-01-02 12:00:00 UTC")
+    page.goto(f"{site}/formgrader/gradebook/{TWO}/{TWO}")
+    assert page.locator("td.score").inner_text().startswith("0 / ")
+    page.get_by_role("link", name="Submission #1").click()
+    page.get_by_text(f"Late: {automatic + 1.5:g} points come off").wait_for()

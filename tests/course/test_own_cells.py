@@ -131,6 +131,16 @@ def test_nbgraders_own_command_releases_no_secret(course):
     assert done.returncode and "move the notebook out of source/" in done.stderr
     assert not leaks(contents(course.root / "release"))
 
+    copy.unlink()
+    (course.root / "nbgrader_config.py").write_text("c.ClearSolutions.enforce_metadata = False")
+    done = nbgrader(course.root, "generate_assignment", "hw", "--force", check=False)
+    assert done.returncode and "partition-lab course init" in done.stderr
+    assert not leaks(contents(course.root / "release"))
+    init.init(course.root, [])
+    nbgrader(course.root, "generate_assignment", "hw", "--force")
+    released = contents(course.folder("release", "hw"))
+    assert not leaks(released) and b"Keep this cell" not in b"".join(released.values())
+
 
 def test_cells_are_edited_where_they_stand(course, capsys):
     chained = """\

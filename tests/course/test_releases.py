@@ -1,5 +1,6 @@
 """A release proves itself, keeps what was handed out, and changes nothing if it fails."""
 
+import re
 import shutil
 
 import nbformat
@@ -8,12 +9,23 @@ from nbgrader.utils import notebook_hash
 
 from partition_grader.course.config import Course
 from partition_grader.course.grades.final import standings
+from partition_grader.course.marking.rubrics import read_rubric
 from partition_grader.course.release import init, releasing
 from partition_grader.errors import UserError
 from partition_grader.grading.scheme import Scheme
 from partition_grader.lessons import catalog
 from partition_lab.engine import store
-from tests.course.helpers import ONE, blank, cell, contents, gradebook, key, mark_by_hand
+from tests.course.helpers import (
+    ONE,
+    TWO,
+    WRITTEN,
+    blank,
+    cell,
+    contents,
+    gradebook,
+    key,
+    mark_by_hand,
+)
 from tests.course.homework import HW, buttons, rewrite, run, submit
 from tests.running import edit
 
@@ -251,3 +263,18 @@ def test_feedback_through_the_exchange(hw, tmp_path):
     assert done["success"] and "The work of collected did not come" in done["log"]
     asked_for = notebook_hash(secret="abc123", notebook_id="mine")  # as fetch_feedback does
     assert (hw.root / "exchange" / "ml101" / "feedback" / f"{asked_for}.html").exists()
+
+
+def test_a_public_rubric_follows_its_points_and_edits_in_source_count(course, one_launcher):
+    def lines():
+        source = cell(nbformat.read(course.notebook("source", TWO), 4), WRITTEN).source
+        return [float(number) for number in re.findall(r"^- ([\d.]+)", source, re.M)]
+
+    before = lines()
+    rewrite(course, "Rubric:", "Any count will do.\n\nRubric:", TWO)
+    run(course, "course", "points", TWO, WRITTEN, 3 * sum(before))
+    assert lines() == [3 * points for points in before] and before
+    scheme = Scheme(course.scheme(TWO))
+    rubric = read_rubric(course, scheme, scheme.tasks[scheme.names.index(WRITTEN)])
+    assert [line.points for line in rubric.lines] == lines()
+    assert rubric.model.endswith("Any count will do.")

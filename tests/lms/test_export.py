@@ -45,6 +45,10 @@ def test_a_written_answer_holds_the_grade_until_it_is_marked(course, tmp_path):
     assert rows[0][header.index("name")] == "'=Ann"
     assert f"Waits for a manual mark: {written[0].cell}" in said
 
+    with pytest.raises(UserError, match="export moodle"):
+        run("export", "feedback", "2", "--course", course.root)
+    sheet = [["Identifier", "Full name", "Grade"], ["Participant 1", "=Ann", ""]]
+    run("export", "moodle", "2", write_rows(tmp_path / "w.csv", sheet), "--course", course.root)
     said = run("export", "feedback", "2", "--course", course.root, "-o", tmp_path / "f.zip")
     bundle = zipfile.ZipFile(tmp_path / "f.zip")
     page = f"assignsubmission_file_{WRITTEN_LESSON}_feedback.html"

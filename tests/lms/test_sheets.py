@@ -49,8 +49,9 @@ def filled(tmp_path):
             chosen = moodle.grade_column(moodle.read_worksheet(path))
         outcome = fill(chosen, {s.person.id: s for s in standings}, system.keys)
         outcome.cells = [row.cells[chosen.index] for row in chosen.rows]
-        outcome.rows = [row.cells for row in chosen.rows]
-        outcome.saved = (canvas.for_import(chosen) if system is canvas else chosen.sheet).as_bytes()
+        outcome.saved = (
+            canvas.for_import(chosen, outcome.rows) if system is canvas else chosen.sheet
+        ).as_bytes()
         return outcome
 
     return filled
@@ -70,8 +71,6 @@ def test_a_sheet_from_a_european_excel_keeps_its_form_and_holds_no_other_assignm
         "Student;ID;SIS User ID;SIS Login ID;Section;Lesson 1 (5)",
         "    Points Possible;;;;;20,00",
         "Núñez, José;1;001;jn;A;7,5",
-        "Lee, Ann;2;002;al;A;",
-        "Lee, Ann;3;003;al2;A;",
         "",
     ]
     assert outcome.saved.startswith("Student".encode(encoding))
@@ -120,6 +119,8 @@ def test_a_changed_grade_is_listed_and_an_ungraded_one_is_not_wiped(filled):
     assert outcome.cells == ["7.5", "9.00", ""]
     assert outcome.notes == [("Núñez, José", "1.00 was replaced by 7.5.")]
     assert outcome.left[0] == ("Lee, Ann", "Waits for a manual mark: q_why. Still 9.00.")
+    # Canvas may have a newer grade than the sheet's 9.00, or than its blank.
+    assert b"Lee" not in outcome.saved and b"7.5" in outcome.saved
 
 
 def test_folders_that_are_named_by_any_id_but_never_by_a_shared_name(filled):
@@ -280,13 +281,16 @@ def test_comments_join_what_was_typed_in_moodle_and_are_renewed(filled):
         return filled(moodle, text, scored("x", 5, "moodle", "7", "José Núñez", comment=comment))
 
     first = exported(GERMAN.replace("-,\n", "-,Gut\n"), "Z < 1\nWhy?\x1b[2J")
-    assert first.rows[0][-1] == "Gut<br>Comments on your answers:<br>cell: Z &lt; 1<br>Why??[2J"
+    assert (
+        first.rows[0].cells[-1] == "Gut<br>Comments on your answers:<br>cell: Z &lt; 1<br>Why??[2J"
+    )
     assert (
         exported(first.saved, "Fine")
-        .rows[0][-1]
+        .rows[0]
+        .cells[-1]
         .endswith("Gut<br>Comments on your answers:<br>cell: Fine")
     )
-    assert exported(first.saved, "").rows[0][-1] == "Gut"
+    assert exported(first.saved, "").rows[0].cells[-1] == "Gut"
 
 
 def test_extra_credit_is_cut_to_what_moodle_takes(filled):

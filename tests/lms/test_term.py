@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import tempfile
 import zipfile
@@ -28,6 +29,7 @@ from partition_grader.course.submissions.revising import histories
 from partition_grader.errors import UserError
 from tests.course import helpers
 from tests.course.helpers import ONE, TWO, WRITTEN, gradebook
+from tests.course.homework import nbgraders_export
 from tests.lms.classroom import read_rows, run, write_rows, zipped
 
 EXERCISE, QUESTION = "word_log_scores", "q_shorter_sum"
@@ -249,9 +251,23 @@ class Term(Uploads):
             sheet = [["Identifier", "Full name", "Feedback comments", "Grade"]]
             sheet += [[f"Participant {k}", name, "", ""] for name, k in NUMBERS.items()]
         self.run("export", self.lms, TWO, write_rows(self.folder / "sheet.csv", sheet))
-        assert [row[-1] for row in read_rows(self.folder / "sheet-filled.csv")[1:]] == self.scores
+        filled = [row[-1] for row in read_rows(self.folder / "sheet-filled.csv")[1:]]
+        final = {self.id_of(n): x for n, x in zip(NUMBERS, self.scores, strict=True) if x}
+        assert filled == (self.scores if self.lms == "moodle" else [*final.values()])
+        theirs = nbgraders_export(self.course, TWO)
+        assert {s: f"{float(r['score']):g}" for s, r in theirs.items() if r["score"]} == final
+        assert self.totals_on_pages() == [*final.values()]
         for one, score in zip(self.students.values(), self.scores, strict=True):
             assert not score or float(score) in one.earned(self.points), (one, rows)
+
+    def totals_on_pages(self):
+        try:
+            self.run("export", "feedback", TWO, "-o", self.folder / "pages.zip")
+        except UserError:
+            return []
+        with zipfile.ZipFile(self.folder / "pages.zip") as pages:
+            texts = [pages.read(name).decode() for name in pages.namelist()]
+        return [re.search(r">([\d.]+) / ", text)[1] for text in texts]
 
     @rule()
     def settle_every_hold(self):

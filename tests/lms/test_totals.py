@@ -1,13 +1,18 @@
 """One row a student, and what goes back to Moodle for a group."""
 
+import json
+from dataclasses import replace
+
 import pytest
 
 from partition_grader.course.exports import sheets, tables
 from partition_grader.course.grades.final import CellScore, Standing
+from partition_grader.course.grades.result_files import Recorded
 from partition_grader.course.submissions import history
 from partition_grader.errors import UserError
 from partition_grader.lms.people import Entry, Person
 from partition_grader.lms.returning import return_name
+from tests.course.helpers import cell
 from tests.lms.classroom import LESSON, WRITTEN_LESSON, read_rows, run, write_rows
 
 
@@ -43,6 +48,38 @@ def test_work_that_may_stand_under_another_id_holds_the_total(totals):
     assert [row[3] for row in totals(first, second)[1:]] == ["", "", "", "2"]
 
 
+@pytest.mark.parametrize("emails", [("a@x.edu", "b@x.edu"), ("", "")])
+def test_namesakes_who_never_hand_in_the_same_lesson(course, collect, tmp_path, emails):
+    def totals():
+        run("export", "csv", "--totals", "--course", course.root)
+        return [(row[2], row[6]) for row in read_rows(course.root / "exports/totals.csv")[1:]]
+
+    for n, lesson in enumerate([LESSON, WRITTEN_LESSON]):
+        work = json.loads(course.notebook("release", lesson).read_bytes())
+        cell(work, "student_id")["source"] = f'STUDENT_ID = "s{n}"'
+        collect({f"Ann Lee_{n}{n}1_assignsubmission_file/a.ipynb": json.dumps(work)}, lesson=lesson)
+    run("grade", "--jobs", 1, "--course", course.root)
+    assert totals() == [("", "")]
+    for n, lesson in enumerate([LESSON, WRITTEN_LESSON]):
+        rows = [[f"Participant {n}{k}1", "Ann Lee", emails[k], ""] for k in (0, 1)]
+        sheet = write_rows(
+            tmp_path / "w.csv", [["Identifier", "Full name", "Email", "Grade"], *rows]
+        )
+        run("export", "moodle", lesson, sheet, "--course", course.root)
+    assert totals() == ([(email, "0") for email in emails] if any(emails) else [("", "")])
+
+
+def test_a_mistyped_id_holds_no_total_once_the_worksheets_show_no_namesake(totals):
+    def total(**seen):
+        parts = [scored("bo-ito", 2, "moodle", key, "Bo Ito") for key in "12"]
+        for part, typed in zip(parts, ["s1", "s11"], strict=True):
+            part.result = Recorded(True, typed_id=typed)
+            part.person.entry = replace(part.person.entry, **seen)
+        return totals(parts[:1], parts[1:])[1][3]
+
+    assert (total(), total(group=False)) == ("", "4")
+
+
 def test_work_that_was_anonymous_joins_its_students_row(totals):
     rows = totals([scored("anon_x", 1, "canvas", "5", "a")], [scored("a_5", 2, "canvas", "5", "a")])
     assert rows[1:] == [["a_5", "1", "2", "3", "20", ""]]
@@ -63,9 +100,8 @@ def test_a_moodle_groups_page_gets_no_name(course, collect, tmp_path, name, is_g
         return return_name(Person(student, entry), "f.html")
 
     collect({f"{name}_12_assignsubmission_file/a.ipynb": ""})
-    if name == "Team A":
-        with pytest.raises(UserError, match="export moodle"):
-            returned()
+    with pytest.raises(UserError, match="export moodle"):
+        returned()
     row = ["Cy Diaz", "", name] if is_group else [name, "", ""]
     rows = [["Identifier", "Full name", "Status", "Group", "Grade"], ["Participant 12", *row, ""]]
     sheets.export_moodle(course, LESSON, write_rows(tmp_path / "w.csv", rows), tmp_path / "o.csv")

@@ -39,8 +39,9 @@ def test_from_a_canvas_download_to_its_gradebook(graded, tmp_path):
     said = run("export", "canvas", "1", sheet, "--course", course.root)
 
     rows = read_rows(tmp_path / "grades-filled.csv")
-    assert take_column(rows, 5, 3) == [*(percent(course, s) for s in students), None]
-    assert rows == [[*row[:5], row[6]] for row in canvas_sheet(students)]
+    final = [s for s in students if s.lost is not None]
+    assert take_column(rows, 5, 3) == [percent(course, s) for s in final]
+    assert rows == [[*row[:5], row[6]] for row in canvas_sheet(final)[:-1]]
     assert read_rows(sheet) == canvas_sheet(students)
     assert "in 27 of 31 rows" in said and "scaled" in said
     for why in "truncated", "No notebook was handed in", "No submission":

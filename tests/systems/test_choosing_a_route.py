@@ -77,7 +77,8 @@ def test_the_image_is_built_again_only_after_a_change(choose, tmp_path, monkeypa
     assert "Building the image" in capsys.readouterr().err
     assert choose() == first and not capsys.readouterr().err
     more = choose(container_packages=["torch"])
-    assert more.may_have("torch") and not first.may_have("pytest")
+    assert more.may_have("torch", first.image) and more.may_have("torch", "")
+    assert not more.may_have("torch", more.image) and not first.may_have("pytest", first.image)
     (tmp_path / "base").write_text("second\n")
     newer_base = choose()
     (helper := tmp_path / "partition_lab").mkdir()

@@ -16,6 +16,7 @@ from partition_grader.course.nbgrader.export import Exporting
 from partition_grader.course.nbgrader.exporters import Grading, Releasing
 from partition_grader.course.nbgrader.feedback import Feeding, Reshaping
 from partition_grader.course.nbgrader.gradebook import LessonBook
+from partition_grader.course.nbgrader.listings import show_penalties
 from partition_grader.course.nbgrader.tables import open_gradebook
 from partition_grader.course.submissions.roster import read_roster
 from partition_grader.grading.pool import grade_job
@@ -86,6 +87,9 @@ class Formgrade(Reshaping):
     """For formgrader's page of one submission."""
 
     reshape = staticmethod(short_form)
+
+
+show_penalties(standings)  # formgrader imports this module as it starts, for the class above
 
 
 @cache

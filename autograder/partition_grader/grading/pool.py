@@ -55,6 +55,7 @@ def grade_job(job: Job, scheme: Scheme, launcher: Launcher) -> Graded:
     result, work = grade_folder(job.folder, scheme, launcher)
     if result.missing and launcher.package_advice:
         result.attention.append(launcher.package_advice)
+        result.image = launcher.image
     return Graded(job, result, marked_copy(work.notebook if work else None, scheme, result))
 
 

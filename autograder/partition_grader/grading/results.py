@@ -47,6 +47,7 @@ class Result:
     typed_id: str | None = None
     notebook: str | None = None  # the file that was graded, relative to the submission's folder
     missing: list[str] = field(default_factory=list)  # packages that its answers need
+    image: str = ""  # of the container that lacked them, if it ran in one
     fingerprint: str = ""  # of what was graded and by what; empty if it should be tried again
     rules: int = 1  # the RULES that it was graded by; the first results do not say
 

@@ -1,7 +1,7 @@
 """Canvas's exported gradebook: who each row is, and which column a lesson goes in."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -45,13 +45,15 @@ def grade_column(sheet: Sheet, titles: Sequence[str], asked: str | None) -> Colu
     return Column(sheet, index, rows, number(shown), any(map(has_decimal_comma, scores)))
 
 
-def for_import(column: Column) -> Sheet:
-    """Who each row is, and this column. Canvas would take any other cell, stale or blank, too."""
+def for_import(column: Column, filled: Collection[Row]) -> Sheet:
+    """Only our grades, and whose they are. Canvas would take any other cell, even a blank one."""
     sheet, user = column.sheet, column.sheet.column("ID") or 0
     for row in column.rows:
         row.cells[user] = row.id  # Canvas would read "1,001" as user 1
     kept = [c for c, title in enumerate(sheet.header) if c == column.index or _is_personal(title)]
-    header, *rows = ([row[c] for c in kept] for row in (sheet.header, *sheet.filled_rows()))
+    others = {id(row.cells) for row in set(column.rows).difference(filled)}
+    listed = (cells for cells in sheet.filled_rows() if id(cells) not in others)
+    header, *rows = ([row[c] for c in kept] for row in (sheet.header, *listed))
     separator = sheet.separator.replace("\t", ",")  # Canvas reads no tabs
     return replace(sheet, header=header, rows=[r for r in rows if any(r)], separator=separator)
 

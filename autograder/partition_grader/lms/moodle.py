@@ -7,6 +7,7 @@ can be changed, [last modified (submission)], [online text], last modified (grad
 import html
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -75,6 +76,17 @@ def grade_column(sheet: Sheet) -> Column:
 def participants(sheet: Sheet) -> list[Row]:
     grade = sheet.column("Grade") or (_maximum(sheet) or time_column(sheet) or 1) - 1
     return list(_rows(sheet, grade))
+
+
+def accounts(column: Column) -> dict[str, tuple[str, bool]]:
+    """By participant number: any e-mail address, and whether another has the same name."""
+    names = Counter(fold(row.name) for row in column.rows)
+
+    def email(row: Row) -> str:
+        cells = (cell.strip().casefold() for cell in row.cells[: column.index])
+        return next((cell for cell in cells if re.fullmatch(r"\S+@\S+", cell)), "")
+
+    return {row.id: (email(row), names[fold(row.name)] > 1) for row in column.rows}
 
 
 def keys(person: Person) -> Keys:

@@ -18,6 +18,8 @@ class Entry:
     upload: int = 0  # Canvas's number for the latest one
     other: str = ""  # see Sender
     group: bool | None = None  # on Moodle; None until a worksheet has told
+    email: str = ""  # this and the next are from that worksheet too
+    has_namesake: bool = False
 
     @property
     def known_as(self) -> list[str]:

@@ -1,13 +1,8 @@
 """The name under which Canvas or Moodle hands a file in a zip to its student."""
 
 from partition_grader.errors import UserError
-from partition_grader.lms.names import ANONYMOUS, words
+from partition_grader.lms.names import ANONYMOUS
 from partition_grader.lms.people import Entry, Person
-
-_GROUP_WORDS = {
-    *("group", "team", "pair", "lab", "table", "project", "gruppe", "groupe", "grupo", "gruppo"),
-    *("groep", "grupp", "grupa", "grup", "ryhma", "skupina", "equipe", "equipo", "группа"),
-}
 
 
 def return_name(person: Person, file: str) -> str:
@@ -30,9 +25,8 @@ def _refuse_group(entry: Entry) -> None:
             "This is a group's work. Some versions of Moodle would hand its page to the student "
             "who has the group's number, so attach it on Moodle's grading page."
         )
-    is_named_so = _GROUP_WORDS & {word.rstrip("0123456789") for word in words(entry.name)}
-    if entry.group is None and is_named_so:
+    if entry.group is None:  # a download names a group just as it does a student
         raise UserError(
-            "This may be a group's work, whose page Moodle could hand to someone else. Run "
-            "`partition-lab export moodle` first: the worksheet tells."
+            "Run `partition-lab export moodle` first. Only the worksheet tells a student from a "
+            "group, whose page Moodle could hand to someone else."
         )

@@ -30,6 +30,7 @@ class Launcher:
     """
 
     package_advice = ""  # for the instructor, if installing a missing package here would not help
+    image = ""  # the container's, if notebooks run in one
 
     def __init__(
         self,

@@ -19,8 +19,8 @@ class Route:
     def launcher(self) -> Launcher:
         return Launcher(self.confined, self.hidden)
 
-    def may_have(self, module: str) -> bool:
-        """Whether a notebook that lacked this module is worth running again.
+    def may_have(self, module: str, lacked_in: str) -> bool:
+        """Whether a notebook that lacked this module, in that image or natively, may find it now.
 
         It is looked for with no import, because the name comes from a student.
         """
@@ -37,10 +37,9 @@ class Route:
 class ContainerRoute(Route):
     engine: Engine
     image: str
-    has_extras: bool = False  # the instructor has added packages, or named a base image
 
     def launcher(self) -> Launcher:
         return ContainerLauncher(self.engine, self.image, self.hidden)
 
-    def may_have(self, module: str) -> bool:
-        return self.has_extras
+    def may_have(self, module: str, lacked_in: str) -> bool:
+        return lacked_in != self.image  # whose name changes with all that is in it

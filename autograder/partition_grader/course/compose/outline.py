@@ -8,6 +8,7 @@ from typing import Literal
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from partition_grader.course.nbgrader.guard import is_guard
 from partition_grader.lessons.cells import marker
 from partition_grader.notebooks.metadata import grade_id, nbgrader_metadata, points, task_name
 
@@ -84,8 +85,8 @@ def outline(notebook: NotebookNode, name: str) -> Outline:
             found.items[item].cells.append(cell)
             if grade_id(cell) == item and re.search(rf"^def {item}\(", cell.source, re.MULTILINE):
                 found.items[item].kind = "exercise"
-        elif marker(cell):
-            continue  # it has not been released yet
+        elif marker(cell) or is_guard(cell):
+            continue  # it has not been released yet, or each release adds it anew
         elif cell.cell_type == "markdown" and cell.source.startswith("# ") and not found.blocks:
             title, _, found.opening = cell.source.partition("\n")
             found.title = re.sub(r"^# (\d+\. )?", "", title)

@@ -30,7 +30,7 @@ def bundle_feedback(
             bundled.left.append((student, str(error)))
     if not named:
         why = " {}: {}".format(*bundled.left[0]) if bundled.left else ""
-        raise UserError(f"No grade for {lesson} is final yet, and ready to hand back.{why}")
+        raise UserError(f"No page of {lesson} is ready to hand back.{why}")
     pages = FeedbackPages(course, lesson, answers)
     with new_zip(output) as archive:
         for name, standing in named.items():

@@ -15,6 +15,7 @@ from partition_grader.lms.sheets import number
 class Filled:
     count: int = 0
     matched: int = 0
+    rows: list[Row] = field(default_factory=list)  # those that were filled
     groups: bool = False  # whether some work was found to be a group's
     left: list[tuple[str, str]] = field(default_factory=list)  # who, and why
     unmatched: list[tuple[str, str]] = field(default_factory=list)
@@ -42,6 +43,7 @@ def fill(
             filled.left.append((row.name, f"{why} Still {kept}." if kept else why))
         else:
             filled.count += 1
+            filled.rows.append(row)
             filled.notes += [(row.name, note) for note in _enter(column, row, claims[row][0])]
     return filled
 

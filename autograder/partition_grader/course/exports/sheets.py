@@ -8,7 +8,7 @@ from pathlib import Path
 from partition_grader.course.config import Course
 from partition_grader.course.exports.filling import Filled, fill
 from partition_grader.course.grades.final import Standing, standings
-from partition_grader.course.submissions.revising import note_groups
+from partition_grader.course.submissions.revising import note_worksheet
 from partition_grader.errors import UserError
 from partition_grader.grading.scheme import Scheme
 from partition_grader.lms import canvas, moodle
@@ -32,13 +32,14 @@ def export_canvas(
 ) -> Exported:
     chosen = canvas.grade_column(canvas.read_gradebook(sheet), _titles(course, lesson), column)
     filled, max_score = _fill(course, lesson, chosen, canvas.keys)
-    return _write(Exported(chosen, canvas.for_import(chosen), filled, max_score), sheet, output)
+    written = canvas.for_import(chosen, filled.rows)
+    return _write(Exported(chosen, written, filled, max_score), sheet, output)
 
 
 def export_moodle(course: Course, lesson: str, sheet: Path, output: Path) -> Exported:
     column = moodle.grade_column(moodle.read_worksheet(sheet))
     filled, max_score = _fill(course, lesson, column, moodle.keys)
-    note_groups(course, lesson, filled.groups)
+    note_worksheet(course, lesson, filled.groups, moodle.accounts(column))
     return _write(Exported(column, column.sheet, filled, max_score), sheet, output)
 
 

@@ -1,14 +1,13 @@
 """Grades as a plain table: a row for each submission, or for each student."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from partition_grader.course.config import Course
 from partition_grader.course.exports.filling import Filled
+from partition_grader.course.exports.records import records
 from partition_grader.course.grades.final import Standing, standings
 from partition_grader.lms.columns import spell
-from partition_grader.lms.names import ANONYMOUS, fold
 from partition_grader.lms.people import Person
 from partition_grader.lms.sheets import Sheet, as_text
 from partition_grader.output import drafted
@@ -34,24 +33,12 @@ def export_totals(course: Course, lessons: Sequence[str], output: Path) -> Fille
     """Over the lessons that anyone has handed in. One that a student has not counts as 0."""
     classes = {lesson: found for lesson in lessons if (found := standings(course, lesson))}
     maximum = sum(next(iter(found.values())).max_score for found in classes.values())
-    students: dict[str, list[tuple[str, Standing]]] = defaultdict(list)
-    loose: dict[str, set[str]] = defaultdict(set)
-    for lesson, found in classes.items():
-        for standing in found.values():
-            students[_lasting_id(standing.person)].append((lesson, standing))
-            if (name := _loose_name(standing.person)) is not None:
-                loose[lesson].add(name)
-
     filled, rows = Filled(), []
-    for parts in sorted(students.values(), key=lambda parts: parts[0][1].person.id):
-        own, person = dict(parts), parts[-1][1].person
+    for record in records(classes):
+        own, person = dict(record.parts), record.parts[-1][1].person
         missing = [lesson for lesson in classes if lesson not in own]
-        held = [f"{lesson}: {standing.waiting}" for lesson, standing in parts if standing.waiting]
-        if len(own) < len(parts):
-            held.append("Has two folders for one lesson.")
-        for lesson in missing:
-            if _loose_name(person) is not None or loose[lesson] & {"", fold(person.name)}:
-                held.append(f"{lesson}: The work may stand under another id.")
+        held = [f"{lesson}: {one.waiting}" for lesson, one in record.parts if one.waiting]
+        held += record.doubts
         scores = {x: one.score for x, one in own.items() if one.score is not None}
         cells = [spell(scores[lesson]) if lesson in scores else "" for lesson in classes]
         note = " ".join(held or (f"{lesson}: No submission." for lesson in missing))
@@ -63,26 +50,10 @@ def export_totals(course: Course, lessons: Sequence[str], output: Path) -> Fille
     return filled
 
 
-def _lasting_id(person: Person) -> str:
-    """Work that was anonymous at first keeps that folder, but gains Canvas's user id."""
-    entry = person.entry
-    return f"canvas/{entry.key}" if entry and entry.lms == "canvas" else person.id
-
-
-def _loose_name(person: Person) -> str | None:
-    """Of someone whose id holds for one assignment only. Empty if they could be anyone."""
-    entry = person.entry
-    if entry and entry.key.startswith(ANONYMOUS):
-        return ""
-    if entry and entry.lms == "moodle" and (entry.group or person.id.endswith(f"_{entry.key}")):
-        # Blind marking calls everyone by one word, such as "Participant".
-        return "" if entry.group or " " not in entry.name else fold(entry.name)
-    return None
-
-
 def _who(person: Person) -> list[str]:
     lms_id = person.entry.key if person.entry else person.lms_id
-    return [person.id, person.name, person.email, lms_id]
+    email = person.email or (person.entry.email if person.entry else "")
+    return [person.id, person.name, email, lms_id]
 
 
 def _plain_row(lesson: str, standing: Standing) -> list[str]:

@@ -38,8 +38,7 @@ def choose_route(course: Course, unconfined: bool = False) -> Route:
     base = settings.get("container_image", DEFAULT_BASE)
     packages = settings.get("container_packages", ())
     image = ensure_image(engine, base, packages)
-    extras = bool(packages) or base != DEFAULT_BASE
-    return ContainerRoute(True, hidden, engine=engine, image=image, has_extras=extras)
+    return ContainerRoute(True, hidden, engine=engine, image=image)
 
 
 def _settings(course: Course) -> dict[str, Any]:

@@ -115,6 +115,6 @@ def current_result(course: Course, job: Job, scheme: Scheme, route: Route) -> Re
         result is None
         or result.fingerprint != fingerprint(job.folder, scheme)
         or not course.notebook("autograded", job.lesson, job.student).exists()
-        or any(route.may_have(package) for package in result.missing)
+        or any(route.may_have(package, result.image) for package in result.missing)
     )
     return None if is_due else result

@@ -52,7 +52,8 @@ def short_form(course: Course, lesson: str, student: str, cells: list[Cell]) -> 
     short = {mark.cell for mark in standing.marks if mark.awaited or mark.score < mark.max_score}
     first = [task for task in written if task.points]
     first += [task for task in scheme.tasks if task.cell in short and task not in first]
-    page = [_text(plain(why), "alert alert-warning") for why in standing.attention]
+    late = [f"Late: {standing.penalty:g} points come off these marks."] * bool(standing.penalty)
+    page = [_text(plain(why), "alert alert-warning") for why in standing.attention + late]
     page += [cell for task in first for cell in shown(task)]
     rest = [cell for task in scheme.tasks if task not in first for cell in shown(task)]
     fold = _text(_STYLE + _FOLD, "fold")

@@ -5,6 +5,7 @@ from typing import Any
 
 from nbgrader import preprocessors, utils
 
+from partition_grader.course.nbgrader.guard import is_guard
 from partition_grader.lessons.cells import is_definition, released_source
 
 
@@ -12,7 +13,7 @@ class ClearSolutions(preprocessors.ClearSolutions):
     """Our stubs, whatever the course's are. A quiz answer gets none, so that Run All goes on."""
 
     def preprocess(self, nb: Any, resources: Any) -> Any:
-        nb.cells = [cell for cell in nb.cells if not is_definition(cell)]
+        nb.cells = [cell for cell in nb.cells if not (is_definition(cell) or is_guard(cell))]
         return super().preprocess(nb, resources)
 
     def preprocess_cell(self, cell: Any, resources: Any, index: int) -> Any:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -11,6 +12,7 @@ from typing import Any, Self
 from nbformat import NotebookNode
 
 from partition_grader.course.config import Course
+from partition_grader.course.nbgrader.guard import guard
 from partition_grader.course.release import proof, saved_cases
 from partition_grader.course.release.points import state_points
 from partition_grader.files import write_text
@@ -20,7 +22,7 @@ from partition_grader.grading.written import is_written
 from partition_grader.lessons import catalog
 from partition_grader.lessons.assembling import as_text
 from partition_grader.lessons.helper import copy_helper, practice_path, save_practice
-from partition_grader.notebooks.metadata import points, task_name
+from partition_grader.notebooks.metadata import grade_id, points, task_name
 from partition_grader.questions import Key
 from partition_grader.worker import Launcher
 from partition_lab.engine.cases import Suite
@@ -63,6 +65,7 @@ class Draft:
         self._draw_missing(course, notebook)
         exercises = self._give_practice(notebook, source)
         state_points(notebook, exercises)
+        guard(notebook)
         write_text(staged.notebook("source", lesson), as_text(notebook))
         self.cells = generate(staged, lesson)
 
@@ -83,7 +86,7 @@ class Draft:
         self._replace_if_changed(
             staged.notebook("source", lesson), course.notebook("source", lesson)
         )
-        self._write_rubric(course, scheme)
+        self._write_rubric(course, scheme, notebook)
         return proof.flaws(scheme, notebook, launcher)
 
     @contextlib.contextmanager
@@ -137,11 +140,12 @@ class Draft:
         if not target.exists() or target.read_bytes() != new.read_bytes():
             self.moves.append((new, target))
 
-    def _write_rubric(self, course: Course, scheme: Scheme) -> None:
-        """The course's copy follows the scheme's, until the instructor edits it."""
+    def _write_rubric(self, course: Course, scheme: Scheme, notebook: NotebookNode) -> None:
+        """The course's copy follows the source notebook, until the instructor edits it."""
+        sources = {grade_id(cell): cell.source for cell in notebook.cells}
         sections = [
             f"## `{task.name}` ({task.points:g} points)\n\n{key.prompt}\n\n"
-            f"**Model answer.** {key.why}\n\n" + "".join(f"- {line}\n" for line in key.rubric)
+            f"**Model answer.** {_model_and_rubric(sources[task.cell], key)}\n"
             for task in scheme.tasks
             if is_written(task) and isinstance(key := task.graded, Key)
         ]
@@ -151,6 +155,13 @@ class Draft:
             for target in last, self.folder / "rubric.md":
                 write_text(target, "\n".join([f"# Written answers in {self.lesson}\n", *sections]))
             self._replace_if_changed(self.folder / "rubric.md", path)
+
+
+def _model_and_rubric(source: str, key: Key) -> str:
+    """As the question's cell has them, where the instructor may have edited them."""
+    if found := re.search(r"### BEGIN SOLUTION(.*)### END SOLUTION", source, re.S):
+        return found[1].strip().replace("\n\nRubric:", "", 1)
+    return f"{key.why}\n\n" + "\n".join(f"- {line}" for line in key.rubric)
 
 
 @contextlib.contextmanager

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from functools import partial
 
 from nbformat import NotebookNode
 
@@ -12,6 +13,9 @@ from partition_grader.notebooks.metadata import points, task_name
 from partition_lab.tiers import unknown
 
 MOST = 1_000_000
+
+_RUBRIC = re.compile(r"^Rubric:$.*?^### END SOLUTION", re.M | re.S)
+_LINE = re.compile(r"(?<=^- )-?\d*\.?\d+(?=(?: points?)?:)", re.M)
 
 
 def set_points(notebook: NotebookNode, worth: Mapping[str, float], total: float | None) -> None:
@@ -31,7 +35,7 @@ def set_points(notebook: NotebookNode, worth: Mapping[str, float], total: float 
 
 
 def state_points(notebook: NotebookNode, exercises: list[str]) -> None:
-    """Make the text say what counts: a question's heading, and an exercise's check."""
+    """Make the text say what counts: a question's heading and rubric, and an exercise's check."""
     worth = {task_name(cell): points(cell) for cell in notebook.cells if points(cell) is not None}
 
     def in_heading(match: re.Match[str]) -> str:
@@ -43,7 +47,17 @@ def state_points(notebook: NotebookNode, exercises: list[str]) -> None:
         if (value := points(cell)) is not None and task_name(cell) in exercises:
             check = r'(?m)^(check\("\w+"\))(?: *# [\d.]+ points?)?$'
             text = re.sub(check, rf"\1  # {spell_points(value)}", text, count=1)
+        if value and cell.cell_type == "markdown":
+            text = _RUBRIC.sub(partial(_scaled_rubric, value), text)
         cell.source = text
+
+
+def _scaled_rubric(worth: float, rubric: re.Match[str]) -> str:
+    """Its lines are made to add up to `worth`. Deductions, which do not count, follow."""
+    total = sum(max(0.0, float(number)) for number in _LINE.findall(rubric[0]))
+    if not total or math.isclose(total, worth, rel_tol=1e-3):
+        return rubric[0]
+    return _LINE.sub(lambda number: f"{float(number[0]) * worth / total:.4g}", rubric[0])
 
 
 def _shares(weights: dict[str, float], left: float, total: float) -> dict[str, float]:

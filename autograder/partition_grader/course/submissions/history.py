@@ -77,18 +77,19 @@ class Ledger:
     students: dict[str, History] = field(default_factory=dict)
     steps: list[Step] = field(default_factory=list)
     groups: bool | None = None  # whether Moodle's numbers are groups'; only a worksheet tells
+    accounts: dict[str, tuple[str, bool]] = field(default_factory=dict)  # see moodle.accounts
 
 
 def read(course: Course, lesson: str) -> dict[str, Entry]:
     """Who each collected student is in the LMS."""
     ledger = load(course, lesson)
-    return {
-        student: replace(
-            one.entry, late=one.current > 0 and one.uploads[one.current].late, group=ledger.groups
-        )
-        for student, one in ledger.students.items()
-        if one.entry
-    }
+
+    def known(one: History, entry: Entry) -> Entry:
+        late = one.current > 0 and one.uploads[one.current].late
+        email, shared = ledger.accounts.get(entry.key, ("", False))
+        return replace(entry, late=late, group=ledger.groups, email=email, has_namesake=shared)
+
+    return {student: known(one, one.entry) for student, one in ledger.students.items() if one.entry}
 
 
 def load(course: Course, lesson: str) -> Ledger:
@@ -102,7 +103,8 @@ def load(course: Course, lesson: str) -> Ledger:
         if data["format"] == 1:
             return Ledger({s: _from_1(course, lesson, s, e) for s, e in data["students"].items()})
         steps = [Step(step["source"], _histories(step["before"])) for step in data["steps"]]
-        return Ledger(_histories(data["students"]), steps, data["groups"])
+        accounts = {key: (a, b) for key, (a, b) in data.get("accounts", {}).items()}
+        return Ledger(_histories(data["students"]), steps, data["groups"], accounts)
     except (ValueError, KeyError, TypeError, AttributeError):
         raise UserError(f"{path} is damaged. Delete it and collect the download again.") from None
 

@@ -1,5 +1,6 @@
 """What an instructor does with the histories: read them, choose an upload, undo a collect."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 
 from partition_grader.course.config import Course
@@ -60,12 +61,15 @@ def undo(course: Course, lesson: str) -> Step | None:
     return step
 
 
-def note_groups(course: Course, lesson: str, groups: bool) -> None:
-    """Remember what a Moodle worksheet has shown: whether the uploads are groups'."""
+def note_worksheet(
+    course: Course, lesson: str, groups: bool, accounts: Mapping[str, tuple[str, bool]]
+) -> None:
+    """Remember what only a Moodle worksheet shows: whose the uploads are."""
     ledger = history.load(course, lesson)
-    if ledger.students and ledger.groups != groups:
+    known = {} if groups else {**ledger.accounts, **accounts}
+    if ledger.students and (ledger.groups, ledger.accounts) != (groups, known):
         with changing(course, lesson) as (ledger, _):
-            ledger.groups = groups
+            ledger.groups, ledger.accounts = groups, known
 
 
 def _all(course: Course, lesson: str, ledger: Ledger) -> list[str]:
