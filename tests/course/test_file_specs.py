@@ -72,7 +72,8 @@ def test_the_worked_example(tmp_path):
     public = public.replace("cd_gradient(v, W, b, c, k,", "tempered_cd(v, W, b, c, k, T,")
     hand_in(course, "right", solved(course, "right", FIVE, tempered_cd=CELL), FIVE)
     hand_in(course, "public", solved(course, "public", FIVE, tempered_cd=public), FIVE)
-    assert grade(course, FIVE).attention == {}
+    unseen = "No trace of tempered_cd, q_hot_chain. Is it an older handout?"
+    assert grade(course, FIVE).attention == {"early": [unseen]}
     found = scores(course, FIVE)
     most = full_marks(course, FIVE)
     assert all(found["right"][name] == most[name] for name in most if name.startswith("test_"))
@@ -144,3 +145,17 @@ def test_a_slip_is_named_and_releases_nothing(course, cells, specs, message):
         releasing.release(course, "hw")
     assert "hw" not in course.lessons and not course.folder("release", "hw").exists()
     assert contents(course.folder("source", "hw")) == source
+
+
+def test_a_spec_with_nan_in_an_argument(course, one_launcher):
+    spec = SCALE_SPEC.replace("lambda x: (x,))", "lambda x: (np.append(x, np.nan),))")
+    spec = "import numpy as np\n" + spec.replace("3 * x", "3 * np.nan_to_num(x)")
+    solution = SCALE.replace("FACTOR * x", "3 * np.where(np.isnan(x), 0, x)")
+    write(course, "hw", ["import numpy as np", solution], scale=spec)
+    assert releasing.release(course, "hw")
+    for student, answer in {"right": solution, "wrong": "def scale(x):\n    return 3 * x"}.items():
+        work = blank(course, "hw")
+        cell(work, "scale")["source"] = answer
+        hand_in(course, student, work, "hw")
+    grade(course, "hw")
+    assert scores(course, "hw") == {"right": {"test_scale": 2.5}, "wrong": {"test_scale": 0}}

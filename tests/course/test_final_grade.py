@@ -11,6 +11,8 @@ from partition_grader.course.grades.final import standings
 from partition_grader.course.grades.marks import ManualMark, set_marks
 from partition_grader.course.nbgrader import tables
 from partition_grader.errors import UserError
+from partition_grader.course.grades import run as grading
+from partition_grader.worker.route import ContainerRoute
 from tests.course.helpers import gradebook, hand_in, mark_by_hand
 from tests.course.homework import (
     EARLY,
@@ -217,3 +219,15 @@ def test_our_tables_are_nbgraders():
     assert {t.name: set(t.c.keys()) for t in ours} == {
         name: set(t.c.keys()) for name, t in api.Base.metadata.tables.items()
     }
+
+
+def test_work_that_lacks_a_package_is_rerun_only_in_a_new_image(hw, _launcher, monkeypatch):
+    def graded(image):
+        route = ContainerRoute(True, engine=None, image=image)
+        monkeypatch.setattr(grading, "choose_route", lambda *_: route)
+        monkeypatch.setattr(_launcher, "image", image)
+        return grading.grade(hw, [HW])[0].graded
+
+    monkeypatch.setattr(_launcher, "package_advice", "Add it to the image.")
+    submit(hw, "ann", mean_square="from no_such_package import mean_square")
+    assert [graded(image) for image in "aabb"] == [1, 0, 1, 0]

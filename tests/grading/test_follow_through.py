@@ -54,6 +54,7 @@ def test_however_the_earlier_one_fails(graded, earlier):
         "class C:\n    def z(self, x):\n        return log_partition(x)\n" + CALLS.format("C().z"),
         "import functools\n@functools.wraps(print)\n" + SOFTMAX,
         "import functools\nf = functools.partial(log_partition)\n" + CALLS.format("f"),
+        "f = np.vectorize(log_partition, signature='(n)->()')\n" + CALLS.format("f"),
     ],
 )
 def test_however_it_is_called(graded, softmax):
@@ -63,6 +64,45 @@ def test_however_it_is_called(graded, softmax):
 @pytest.mark.parametrize("spoils", [WRONG, "log_partition = log_partition(np.zeros(2))"])
 def test_an_earlier_one_that_is_replaced_after_its_check(graded, spoils):
     assert losses(graded("01", softmax=f"{spoils}\n{SOFTMAX}")) == {}
+
+
+@pytest.mark.parametrize(
+    ("call", "status"),
+    [
+        ("np.expand_dims(log_partition(a=x), -1)", "passed"),
+        ("np.expand_dims(log_partition(x, axis=-1), -1)", "passed"),
+        ("log_partition(x, keepdims=True)", "attention"),
+        ("np.expand_dims(log_partition(x, typo=1), -1)", "failed"),
+    ],
+)
+def test_an_earlier_one_with_parameters_of_its_own(graded, call, status):
+    own = (
+        "def log_partition(a, axis=-1, keepdims=False):\n    return a.max(axis, keepdims=keepdims)"
+    )
+    result = graded(
+        "01", log_partition=own, softmax=f"def softmax(x):\n    return np.exp(x - {call})"
+    )
+    assert item(result, "softmax").status == status
+
+
+def test_a_sampler_that_returns_probabilities_after_another_mistake(graded):
+    means = (
+        "def gibbs_step(v, W, b, c, rng):\n    p = hidden_probabilities(v, W, c)\n"
+        "    return visible_probabilities(rng.random(p.shape) < p, W, b)"
+    )
+    result = graded("05", hidden_probabilities=SIGN, gibbs_step=means)
+    assert losses(result) == {"hidden_probabilities": "failed", "gibbs_step": "failed"}
+    assert "probabilit" in item(result, "gibbs_step").hint
+    assert item(result, "cd_gradient").given == ["hidden_probabilities", "gibbs_step"]
+
+
+def test_an_answer_that_makes_up_for_an_earlier_mistake_costs_no_later_one(graded):
+    statistics = (
+        "def phase_statistics(v, W, c):\n    h = hidden_probabilities(v, W, -c)\n"
+        "    return v.T @ h / len(v), v.mean(0), h.mean(0)"
+    )
+    result = graded("05", hidden_probabilities=SIGN, phase_statistics=statistics)
+    assert losses(result) == {"hidden_probabilities": "failed"}
 
 
 def test_a_right_earlier_one_is_not_blamed(graded):

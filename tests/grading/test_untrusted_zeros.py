@@ -34,6 +34,35 @@ def test_a_quiz_answer_that_needs_a_missing_package_is_held(graded, source):
     assert losses(result) == {"q_three_z": "attention"}
 
 
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("return np.product(p)", "attention"),
+        ("return np.float_(0)", "attention"),
+        ("from scipy.integrate import cumtrapz", "attention"),
+        ("return np.expp(p)", "failed"),
+        ("from scipy.integrate import trapezium", "failed"),
+    ],
+)
+def test_what_an_older_library_has_is_held_and_a_typo_is_not(graded, line, status):
+    result = graded("01", integrate_z=f"def integrate_z(x, p):\n    {line}")
+    assert losses(result) == {"integrate_z": status} and not result.missing
+    assert ("of an older version" in "".join(result.attention)) == (status == "attention")
+
+
+def test_so_is_a_quiz_answer_that_uses_it(graded):
+    assert losses(graded("01", q_three_z="q_three_z = np.product([4, 5])")) == {
+        "q_three_z": "attention"
+    }
+
+
+@pytest.mark.parametrize("reply", ["C) or maybe A", "A: actually C", "C) no, A)"])
+def test_second_thoughts_about_a_choice_are_held(graded, reply):
+    assert losses(graded("01", q_safe_shift=f"q_safe_shift = {reply!r}")) == {
+        "q_safe_shift": "attention"
+    }
+
+
 def test_slow_work_is_held_with_its_cause_and_costs_no_other_answer(schemes):
     scheme = schemes("01")
     slow = {

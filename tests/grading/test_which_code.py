@@ -68,6 +68,21 @@ def test_with_no_check_an_answer_is_judged_after_its_cell(graded, later):
     assert losses(graded("01", later, **OWN, **UNCHECKED)) == {}
 
 
+@pytest.mark.parametrize("check", ["", 'seen = check("softmax")', '%time check(name="softmax")'])
+def test_a_later_definition_costs_nothing_however_the_check_is_written(graded, check):
+    assert losses(graded("01", "def softmax(x):\n    return x", test_softmax=check)) == {}
+
+
+def test_a_passing_check_among_many(graded):
+    later = [SOFTMAX, 'check("softmax")', "np = 6", *['check("softmax")'] * 4]
+    assert losses(graded("01", *later, softmax="def softmax(x):\n    return x")) == {}
+
+
+def test_a_helper_below_its_use_is_not_lost_to_a_later_cell(graded):
+    helper, normalize = NORMALIZE.split("\n\n")
+    assert losses(graded("01", helper, "helper = 3", normalize=normalize)) == {}
+
+
 def test_an_answer_that_is_mended_further_down_counts(graded):
     result = graded("01", SOFTMAX, softmax="def softmax(x):\n    return x")
     assert losses(result) == {}

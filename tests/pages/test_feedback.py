@@ -19,7 +19,7 @@ from partition_grader.lessons import catalog
 from partition_grader.lessons.worked import worked_cells
 from partition_grader.pages.markup import inline
 from partition_grader.questions import Key, fill
-from tests.course.helpers import TWO, WRITTEN, gradebook, nbgrader
+from tests.course.helpers import TWO, WRITTEN, grade, gradebook, hand_in, nbgrader
 from tests.lms.classroom import run
 from tests.pages.marked_class import ANSWERS, stays_text
 
@@ -62,6 +62,15 @@ def test_the_first_screen_has_the_grade_and_what_was_lost(course, page, tmp_path
         book.db.commit()
     late = words(page_of(Course.open(course.root), "ann_lee"))
     assert f"Final score0 / {standing.max_score:g} −{standing.score:g}Late" in late
+
+
+def test_a_page_is_short_and_does_not_say_yet(course):
+    blank = course.notebook("release", TWO).read_bytes()
+    hand_in(course, "gus", blank, TWO)
+    grade(course, TWO)
+    text = words(page_of(course, "gus").partition("<body")[2])
+    assert "No answer was given" in text and not re.search(r"\byet\b|Test cell", text)
+    assert len(words(page_of(course, "ann_lee").partition("<body")[2]).split()) < 2_000
 
 
 def test_what_a_student_wrote_stays_text(course, page, tmp_path):

@@ -1,10 +1,13 @@
 """What earlier releases stored still opens. Add a zip for each new format, and never edit one.
 
-Each holds a graded course, its exported table and a learner's folder, with most of the helper cut.
+Each holds a graded course and its exported table, with most of the helper cut. The first two also
+hold a learner's folder.
 
 format-1.zip  Lesson 02, with two students.
 term-1.zip    Lesson 01, and `hw` with a private exercise and two questions. Ada resubmitted, Bo was
               late, Cy has a manual mark on the exercise, and Di changed an answer that had a mark.
+term-2.zip    `hw` from Moodle, in ledger format 2, with one-cell items and a second accepted answer.
+              Ada mended her code, Bo was late, and Cy changed an answer that had a mark.
 """
 
 import json
@@ -20,7 +23,6 @@ from tests.course.homework import buttons, nbgraders_export, rows, run, submit
 from tests.running import partition_lab
 
 pytestmark = pytest.mark.usefixtures("one_launcher")
-ZIPS = sorted(path.stem for path in Path(__file__).parent.glob("*.zip"))
 
 
 def unpacked(name, folder):
@@ -38,7 +40,7 @@ def table(course):
     return nameless(course.root / "now.csv")
 
 
-@pytest.mark.parametrize("name", [pytest.param("format-1", marks=pytest.mark.slow), "term-1"])
+@pytest.mark.parametrize("name", [pytest.param("format-1", marks=pytest.mark.slow), "term-1", "term-2"])
 def test_an_upgrade_changes_no_grade_nor_does_a_new_release(name, tmp_path):
     course, expected = unpacked(name, tmp_path), nameless(tmp_path / "expected.csv")
     assert table(course) == expected
@@ -84,6 +86,20 @@ def test_a_term_goes_on(tmp_path):
     assert key(course, "q_ratio", "hw").numbers == numbers
 
 
+def test_a_stored_history_can_go_back_and_marks_follow(tmp_path):
+    def after(*command):
+        run(course, *command)
+        run(course, "grade")
+        return [one.score for one in standings(course, "hw").values()]
+
+    course = unpacked("term-2", tmp_path)
+    assert after("grade", "--force") == [7.5, 0, None]
+    assert after("submissions", "hw", "cy-diaz", "--use", 1) == [7.5, 0, 7.5]
+    assert after("course", "extend", "hw", "Bo Ito", "--days", 2) == [7.5, 7.5, 7.5]
+    assert after("collect", "hw", "--undo") == [3.5, 7.5, 7.5]
+    assert "3 feedback page(s)" in run(course, "export", "feedback", "hw")
+
+
 def test_an_old_mark_waits_for_a_new_answer_with_the_same_verdict(tmp_path):
     course = unpacked("term-1", tmp_path)
     other = "def mean_square(x):\n    return np.sum(x * x)"
@@ -92,7 +108,7 @@ def test_an_old_mark_waits_for_a_new_answer_with_the_same_verdict(tmp_path):
     assert standings(course, "hw")["cy_103"].unmarked == ["test_mean_square"]
 
 
-@pytest.mark.parametrize("name", ZIPS)
+@pytest.mark.parametrize("name", ["format-1", "term-1"])
 def test_a_learners_folder_keeps_its_answers(name, tmp_path):
     unpacked(name, tmp_path)
     assert partition_lab("start", tmp_path / "learner", "--no-launch").returncode == 0

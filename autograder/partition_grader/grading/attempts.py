@@ -62,6 +62,12 @@ def best_attempts(
         suspects = wrong | {n for n in own.calls if n in found and found[n].moment != END}
         if given := [other for other in order[:at] if other in suspects & dict(solutions).keys()]:
             helped = best([name], given)[name]
+            # One that passes may do so by making up for the mistake, and so break once it is gone.
+            every = [x for x in order[:at] if x in own.calls and x in dict(solutions)]
+            if helped.verdict.status != "passed" and every[every.index(given[0]) :] != given:
+                again = best([name], every)[name]
+                if again.verdict.score > helped.verdict.score:
+                    helped, given = again, every
             if wrong.intersection(given) or helped.verdict.score > own.score:
                 verdicts[name] = credited(own, helped.verdict, given)
                 found[name] = helped if verdicts[name].given else found[name]

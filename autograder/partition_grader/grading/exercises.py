@@ -19,6 +19,7 @@ from partition_lab.engine.feedback import example_text, render
 from partition_lab.engine.hints import Cause
 from partition_lab.engine.judge import Verdict, judge
 from partition_lab.engine.optional import optional
+from partition_lab.engine.removed import is_removed
 from partition_lab.engine.trials import FATAL, Trial, is_fatal, smallest_failure
 
 _LACKING = Cause("missing package", "It needs a package that is not installed here.")
@@ -121,6 +122,8 @@ def _doubt(verdict: Verdict, result: Result) -> str:
         return f"{verdict.name} could not be judged in full. {verdict.unfinished}"
     if verdict.missing_package == _LACKING.name:
         return f"{verdict.name} needs a package that is not installed. `explain` names it."
+    if is_removed(verdict.missing_package):
+        return f"{verdict.name} uses {verdict.missing_package}, and may be right. Mark it by hand."
     result.missing.append(verdict.missing_package)
     return f"{verdict.name} needs the package {verdict.missing_package}, which is not installed."
 

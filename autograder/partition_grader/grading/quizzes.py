@@ -13,6 +13,7 @@ from partition_grader.questions import Key
 from partition_lab.engine.calls import Answers, Reply
 from partition_lab.engine.feedback import fault_text
 from partition_lab.engine.forms import ID_NAME, Unclear, as_read, clean_id, is_blank
+from partition_lab.engine.removed import is_removed
 from partition_lab.engine.trials import FATAL
 
 _NO_ID = Mark("failed", "With no id, there is no telling which numbers you had.", "no id")
@@ -81,7 +82,9 @@ def _answered(task: Task, key: Key, answers: Answers, variant: int | None, resul
     item.digest = digest(f"{variant} {item.reply} {item.example}")
 
     doubt = ""
-    if fault and fault.kind == "import":
+    if fault and fault.kind == "import" and is_removed(fault.origin):
+        doubt = f"uses {fault.origin}, and may be right. Mark it by hand."
+    elif fault and fault.kind == "import":
         doubt = f"needs the package {fault.origin}, which is not installed."
         result.missing.append(fault.origin)
     elif fault and fault.kind in FATAL:

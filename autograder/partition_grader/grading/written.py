@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from partition_grader.grading.results import Item, Result, digest
 from partition_grader.grading.scheme import Scheme, Task
+from partition_grader.notebooks.identity import checked_names
 from partition_grader.notebooks.metadata import Notebook, grade_id, nbgrader_metadata
 from partition_grader.notebooks.program import binds
 from partition_grader.notebooks.quiz_cells import written_answer
@@ -64,7 +65,12 @@ def written_item(notebook: Notebook, scheme: Scheme, task: Task) -> Item:
 
 
 def note_doubts(notebook: Notebook, scheme: Scheme, result: Result) -> None:
-    """Tell the instructor of answers that may stand elsewhere."""
+    """Tell the instructor of answers that may stand elsewhere, or were never asked for."""
+    text = "\n".join(cell["source"] for cell in notebook["cells"])
+    unanswered = (item for item in result.items if item.status == "unanswered" and item.max_score)
+    unseen = [item.name for item in unanswered if item.name not in text]
+    if unseen and checked_names(notebook):
+        result.attention.append(f"No trace of {', '.join(unseen)}. Is it an older handout?")
     cells = {task.cell for task in scheme.tasks if is_written(task) and task.points}
     items = [item for item in result.items if item.cell in cells]
     blank = [item.cell for item in items if item.status == "unanswered"]

@@ -8,6 +8,7 @@ from typing import Any
 from .hints import Cause, listed
 from .judge import Verdict
 from .reach import homes
+from .stand_ins import put_in
 
 
 def culprits(verdict: Verdict, verdict_of: Callable[[str], Verdict | None]) -> list[Verdict]:
@@ -33,7 +34,7 @@ def blame(verdict: Verdict, failing: Sequence[Verdict], promise: str = "") -> Ve
 def credited(own: Verdict, helped: Verdict, given: Sequence[str]) -> Verdict:
     """The better verdict. `helped` had correct functions in place of those in `given`."""
     if helped.score < own.score or helped.status == "unanswered":
-        return own
+        return replace(own, unfinished=own.unfinished or helped.unfinished)
     correct = "a correct " + listed([f"`{name}`" for name in given])
     if helped.status == "passed":
         note = f"This is right given {correct}, so that mistake costs nothing here."
@@ -62,8 +63,7 @@ def followed(
 @contextlib.contextmanager
 def _in_place(correct: Mapping[str, Any], names: dict[str, Any]) -> Iterator[None]:
     before = [(home, name, home.get(name)) for name in correct for home in homes(name, names)]
-    for home, name, _ in before:
-        home[name] = correct[name]
+    put_in(correct, names)
     try:
         yield
     finally:

@@ -17,6 +17,9 @@ _PREAMBLE = re.compile(r"(?i)^\s*(?:the |my )?(?:answer|choice|option)s? *(?:is|
 # Options as they are copied with their text: "C) After it, ...", "A, C: since ...", "**B.** Yes".
 _FIRST_LABEL = re.compile(r"(?i)[\s*(-]*([A-Z](?: *(?:,|&|and) *[A-Z]\b)*)\**(?:[).:]| [-–—(])")
 _LATER_LABEL = re.compile(r"(?:[\n;,.]|\band)[\s*(-]*([A-Z])[).:]\**\s+\S")
+_SECOND_THOUGHT = re.compile(
+    r"\b(?i:or|no|maybe|perhaps|actually|rather|instead|mean|also)\b[\s,(*]+([A-Z])(?![\w(])"
+)
 
 
 @record
@@ -77,6 +80,8 @@ def _letters(text: str, form: Form) -> set[str]:
     first = _FIRST_LABEL.match(text)
     if bare(text) <= set(form.letters) or not first:
         return bare(text)
+    if set(_SECOND_THOUGHT.findall(text, first.end())) & set(form.letters) - bare(first[1]):
+        return {"?"}
     later = _LATER_LABEL.findall(text, first.end())
     return bare(first[1]) | (set(later) & set(form.letters))
 

@@ -9,10 +9,14 @@ from .cases import ARGUMENTS, FRESH, SHAPES, Suite
 from .hints import Cause, Evidence, diagnose, listed
 from .optional import optional
 from .precision import COST, FLOAT32, PRECISION, is_float32, with_room_for_rounding
+from .stand_ins import OWN_OPTIONS
 from .trials import Progress, Trial, is_fatal, run_cases, varies
 
 SIDE_ASPECTS = (SHAPES, FRESH, ARGUMENTS)
 _WORKED = "The worked solution is in use. Write your own, and run its cell to have it checked."
+_OWN_OPTIONS = (
+    "It calls an earlier answer that fails, with parameters that a correct one does not have."
+)
 _UNUSED_RNG = (
     "You never draw from `rng`. That costs nothing here, but no seed can repeat your runs."
 )
@@ -76,6 +80,7 @@ def judge(
         return _broken(verdict, definition.fault)
     lost = {name for name, right in verdict.aspects.items() if not right}
     failed = [c for c in suite.credits if c.name in lost or any(t.fails(c) for t in trials)]
+    uses_options = any(f and f.origin == OWN_OPTIONS for f in faults)
     evidence = Evidence(suite, trials, failed, answers, practice)
     return replace(
         verdict,
@@ -84,7 +89,7 @@ def judge(
         parameters=suite.parameters,
         note=optional(lambda: _right_parts(trials), ""),
         missing_package=next((f.origin for f in faults if f and f.kind == "import"), ""),
-        unfinished=_unfinished(faults[-1]),
+        unfinished=_unfinished(faults[-1]) or _OWN_OPTIONS * uses_options,
     )
 
 

@@ -22,8 +22,10 @@ from .loops import is_endless
 from .memory import peak_of
 from .optional import optional
 from .reach import reached
+from .removed import removed_name
 from .repeats import stack
 from .results import FormError, unpack
+from .stand_ins import OWN_OPTIONS, OwnOptions
 
 WORKED = "_hidden_by_worked_solution"
 """On a function that `solution` has put in place: the learner's own, or None."""
@@ -142,6 +144,10 @@ class Namespace:
             kind = "stub"
         elif isinstance(error, ModuleNotFoundError):
             kind, origin = "import", error.name or ""
+        elif removed := removed_name(error):
+            kind, origin = "import", removed
+        elif isinstance(error, OwnOptions):
+            origin = OWN_OPTIONS
         elif isinstance(error, MemoryError):
             kind = "memory"
         elif isinstance(error, TimeUp):

@@ -5,8 +5,8 @@ import gc
 import os
 import sys
 from collections.abc import Iterator
-from functools import lru_cache, partial
-from types import CodeType, FunctionType, MethodType, ModuleType
+from functools import lru_cache
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 MAX_OBJECTS = 2_000
@@ -59,13 +59,11 @@ def _held(thing: object, names: dict[str, Any]) -> Iterator[object]:
     elif isinstance(thing, dict | list | tuple):
         if thing is not names and len(thing) <= 100:
             yield from thing.values() if isinstance(thing, dict) else thing
-    elif isinstance(thing, partial | MethodType | staticmethod | classmethod) or (
-        not isinstance(thing, ModuleType)
-        and (
-            hasattr(thing, "__wrapped__")
-            or getattr(thing, "__module__", "") == names.get("__name__")
-        )
-    ):
+    elif (
+        (callable(thing) and not isinstance(thing, type))  # a partial, a method, np.vectorize
+        or isinstance(thing, classmethod)
+        or getattr(thing, "__module__", "") == names.get("__name__")
+    ) and not isinstance(thing, ModuleType):
         yield from gc.get_referents(thing)
 
 

@@ -18,6 +18,7 @@ from nbconvert.exporters import Exporter, NotebookExporter
 from nbgrader.converters import BaseConverter, NbGraderException
 
 from partition_grader.course.config import Course, Step
+from partition_grader.course.nbgrader.guard import has_guard
 from partition_grader.course.nbgrader.preprocessors import adapted
 from partition_grader.errors import UserError
 from partition_grader.lessons.cells import is_secret
@@ -76,18 +77,17 @@ class Releasing(Claiming, NotebookExporter):
 
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
         names, stock = resources["nbgrader"], self._preprocessors
+        is_lesson = self._is_drafting and names["notebook"] == names["assignment"]
+        if not is_lesson and has_guard(Path(filename)):
+            raise _unbuilt(filename)
         if self._is_drafting:
-            is_lesson = names["notebook"] == names["assignment"]
             self._preprocessors = [adapted(preprocessor, is_lesson) for preprocessor in stock]
         try:
             text, resources = super().from_filename(filename, resources, **options)
         finally:
             self._preprocessors = stock
         if any(map(is_secret, nbformat.v4.reads(text).cells)):
-            raise UserError(
-                f"{Path(filename).name} has a private exercise or question that is not built. Run "
-                "`partition-lab course release`, or move the notebook out of source/."
-            )
+            raise _unbuilt(filename)
         return text, resources
 
     def _convert(self) -> None:
@@ -182,6 +182,13 @@ def course_of(app: Any) -> Course:
     config, folders = copy.deepcopy(app.config), app.coursedir
     config.CourseDirectory.update(folders.trait_values(config=True))
     return Course(Path(folders.root), config)
+
+
+def _unbuilt(filename: str) -> UserError:
+    return UserError(
+        f"{Path(filename).name} has a private exercise or question that is not built. Run "
+        "`partition-lab course release`, or move the notebook out of source/."
+    )
 
 
 def _matches(name: str, pattern: str) -> bool:

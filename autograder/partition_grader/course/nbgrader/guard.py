@@ -3,6 +3,8 @@
 It knows nothing of them, but it does refuse a notebook with a solution that never ends.
 """
 
+from pathlib import Path
+
 from nbformat import NotebookNode
 from nbformat.v4 import new_raw_cell
 
@@ -19,6 +21,10 @@ back, run `partition-lab course init`.
 
 def is_guard(cell: Cell) -> bool:
     return cell.get("id") == _ID or cell["source"] == _TEXT
+
+
+def has_guard(path: Path) -> bool:
+    return _ID.encode() in path.read_bytes()
 
 
 def guard(notebook: NotebookNode) -> None:

@@ -10,29 +10,39 @@ from collections.abc import Iterator, Mapping
 from .statements import Piece, Statement
 from .wire import END
 
-MAX_CHECKS = 4
-"""Of an exercise's checks, the first and the last few count."""
+MAX_TRIES = 4
+"""Of an exercise's checks, and of its definitions, the first and the last few count."""
 
 
 class Moments:
     def __init__(self, pieces: Mapping[int, Piece], added: Mapping[int, set[str]]) -> None:
         """`added` has the new names that each step left behind, if it has been run."""
         self.pieces, self.added = pieces, added
+        self.firsts = {name: step for step in reversed([*pieces]) for name in pieces[step].binds}
         # Each step that may alter what exists already, and the step from which that exists.
         self.upsets = dict(self._upsets())
 
     def of(self, name: str) -> list[int]:
         """In the order in which to try them. The end comes first if its answer is the same one."""
         checks = [step for step, piece in self.pieces.items() if piece.checks == name]
-        steps = checks[:1] + checks[1:][1 - MAX_CHECKS :]
         drafts = [s for s, p in self.pieces.items() if name in p.binds and not p.is_stub]
-        own = [step for step in drafts if self.pieces[step].is_definition][-1:] or drafts[:1]
-        if own and own[0] > max(checks, default=-1):
-            steps += self._after_cell(own[0])
+        own = _few([step for step in drafts if self.pieces[step].is_definition] or drafts[:1])
+        steps = _few(checks)
+        for ready in {*own, *map(self._last_helper, own)}:
+            steps += [check for check in checks if check > ready][:1] or self._after_cell(ready)
+        steps = sorted(set(steps))
         steps = [END if self._is_settled(step) else step for step in reversed(steps)]
         later = (piece for step, piece in self.pieces.items() if steps and step >= steps[0])
         is_replaced = any({name, "*"} & piece.binds and not piece.is_stub for piece in later)
         return list(dict.fromkeys([*steps, END] if is_replaced else [END, *steps]))
+
+    def _last_helper(self, step: int) -> int:
+        """The step from which all that a definition needs is there. It may stand below it."""
+        needed = [step]
+        for one in needed:  # grows as it goes
+            found = {self.firsts[name] for name in self.pieces[one].reads if name in self.firsts}
+            needed += found - set(needed)
+        return max(needed)
 
     def _after_cell(self, step: int) -> list[int]:
         """A script is one long cell, so also before the cell first alters what exists."""
@@ -56,6 +66,10 @@ class Moments:
                 unseen = min(unseen, step)
             for name in piece.binds | self.added.get(step, set()):
                 since.setdefault(name, min(unseen, step))
+
+
+def _few(steps: list[int]) -> list[int]:
+    return steps[:1] + steps[1:][1 - MAX_TRIES :]
 
 
 def _only_binds(statement: Statement) -> bool:

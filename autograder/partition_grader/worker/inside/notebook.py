@@ -17,7 +17,7 @@ from IPython.core.async_helpers import get_asyncio_loop
 
 from partition_lab.engine.calls import Call, Definition, Fault, Outcome, Reply
 from partition_lab.engine.namespace import MAX_REPLY, MAX_TEXT, cpu_limit
-from partition_lab.engine.reach import homes
+from partition_lab.engine.stand_ins import put_in
 from partition_lab.engine.trials import FATAL
 from partition_lab.tiers import Silent
 
@@ -116,7 +116,7 @@ class Notebook:
         self.pieces = dict(enumerate(self._read(cells), len(cells)))
         deadline = time.process_time() + 3 * self.seconds
         for step, piece in self.pieces.items():
-            self._put_in(correct)
+            put_in(correct, self.names)  # each time, so that an alias or a default gets it too
             while step >= self.until:
                 began = time.process_time()
                 yield True
@@ -136,13 +136,7 @@ class Notebook:
                     yield False
             if fault and fault.kind == "time":
                 deadline = 0
-        self._put_in(correct)
-
-    def _put_in(self, correct: dict[str, Any]) -> None:
-        """Done after every statement, so that an alias or a default gets the correct one too."""
-        for name, function in correct.items():
-            for home in homes(name, self.names):
-                home[name] = function
+        put_in(correct, self.names)
 
     def _is_leftover(self, statement: Statement) -> bool:
         """Whether this is a stub that would replace the work above it."""

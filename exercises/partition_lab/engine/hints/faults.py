@@ -3,6 +3,7 @@
 import re
 
 from ..calls import spell
+from ..removed import is_removed
 from ..trials import is_fatal
 from .evidence import Cause, Evidence
 
@@ -32,7 +33,7 @@ _ERRORS = {
         "removed from NumPy",
         "This NumPy no longer has `np.trapz`. Does `np.trapezoid` work, or a sum of your own?",
     ),
-    "module '.*' has no attribute": Cause(
+    "module '.*' has no attribute|was removed|cannot import name": Cause(
         "unknown function",
         "That module has no such name in the version installed here. Is it misspelt, or renamed?",
     ),
@@ -74,7 +75,7 @@ def no_result(e: Evidence) -> Cause | None:
     if fault and fault.kind == "form":
         hint = f"The result should be `{spell(e.suite.returns)}`. What does your last line return?"
         return Cause("wrong form", hint)
-    if fault and fault.kind == "import":
+    if fault and fault.kind == "import" and not is_removed(fault.origin):
         hint = f"The package `{fault.origin}` is not installed here. Can NumPy do that step?"
         return Cause("missing package", hint)
     if fault and "positional argument" in fault.message and not fault.lines:
