@@ -7,11 +7,11 @@ import zipfile
 import pytest
 from nbgrader import api
 
+from partition_grader.course.grades import run as grading
 from partition_grader.course.grades.final import standings
 from partition_grader.course.grades.marks import ManualMark, set_marks
 from partition_grader.course.nbgrader import tables
 from partition_grader.errors import UserError
-from partition_grader.course.grades import run as grading
 from partition_grader.worker.route import ContainerRoute
 from tests.course.helpers import gradebook, hand_in, mark_by_hand
 from tests.course.homework import (

@@ -6,7 +6,7 @@ hold a learner's folder.
 format-1.zip  Lesson 02, with two students.
 term-1.zip    Lesson 01, and `hw` with a private exercise and two questions. Ada resubmitted, Bo was
               late, Cy has a manual mark on the exercise, and Di changed an answer that had a mark.
-term-2.zip    `hw` from Moodle, in ledger format 2, with one-cell items and a second accepted answer.
+term-2.zip    `hw` from Moodle, in ledger format 2, with one-cell items and an amended key.
               Ada mended her code, Bo was late, and Cy changed an answer that had a mark.
 """
 
@@ -40,7 +40,9 @@ def table(course):
     return nameless(course.root / "now.csv")
 
 
-@pytest.mark.parametrize("name", [pytest.param("format-1", marks=pytest.mark.slow), "term-1", "term-2"])
+@pytest.mark.parametrize(
+    "name", [pytest.param("format-1", marks=pytest.mark.slow), "term-1", "term-2"]
+)
 def test_an_upgrade_changes_no_grade_nor_does_a_new_release(name, tmp_path):
     course, expected = unpacked(name, tmp_path), nameless(tmp_path / "expected.csv")
     assert table(course) == expected
