@@ -259,10 +259,12 @@ def test_feedback_through_the_exchange(hw, tmp_path):
     renamed.with_name("submission_secret.txt").write_text("abc123")
     run(hw, "grade")
     buttons(hw).generate_feedback(HW)
+    mark_by_hand(hw, "ann", "q_why", 1.25, HW)
     done = buttons(hw).release_feedback(HW)
     assert done["success"] and "The work of collected did not come" in done["log"]
     asked_for = notebook_hash(secret="abc123", notebook_id="mine")  # as fetch_feedback does
-    assert (hw.root / "exchange" / "ml101" / "feedback" / f"{asked_for}.html").exists()
+    page = (hw.root / "exchange" / "ml101" / "feedback" / f"{asked_for}.html").read_text("utf-8")
+    assert ">7.25 / " in page and "It sums over every state" not in page
 
 
 def test_a_public_rubric_follows_its_points_and_edits_in_source_count(course, one_launcher):

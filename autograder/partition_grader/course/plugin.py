@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from partition_grader.course.config import Course
+from partition_grader.course.exports.feedback import renew_pages
 from partition_grader.course.exports.feedback_page import FeedbackPages
 from partition_grader.course.grades.final import is_in_gradebook, standings
 from partition_grader.course.grades.recording import record, settle
@@ -35,6 +36,8 @@ class Release(Releasing):
 
 class ReleaseFeedback(ReleasingFeedback):
     """For release_feedback, and formgrader's button."""
+
+    renew = staticmethod(renew_pages)
 
 
 class Grade(Grading):

@@ -1,10 +1,11 @@
 """Bundle the feedback pages, named so that Canvas or Moodle hands each to its student."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from partition_grader.course.config import Course
-from partition_grader.course.exports.feedback_page import FeedbackPages
+from partition_grader.course.exports.feedback_page import ENDINGS, FeedbackPages
 from partition_grader.course.exports.filling import Filled
 from partition_grader.course.grades.final import Standing, standings
 from partition_grader.errors import UserError
@@ -38,3 +39,14 @@ def bundle_feedback(
             bundled.count += 1
             progress(bundled.count, len(named))
     return bundled
+
+
+def renew_pages(course: Course, lesson: str, students: Sequence[str]) -> None:
+    """Write again those pages in feedback/ that are ours, with answers if they had them."""
+    found, pages = standings(course, lesson), cache(partial(FeedbackPages, course, lesson))
+    for student in students:
+        path = course.notebook("feedback", lesson, student).with_suffix(".html")
+        old = path.read_text("utf-8", "replace") if student in found and path.is_file() else ""
+        for answers, ending in ENDINGS.items():
+            if old.endswith(ending) and (new := pages(answers).page(found[student])) != old:
+                path.write_text(new, "utf-8")

@@ -22,6 +22,9 @@ from partition_grader.pages.prose import listed_options, option_reasons, subject
 from partition_grader.pages.rendering import render
 from partition_grader.questions import Key, fill
 
+ENDINGS = {False: "\n<!-- Partition Lab -->\n", True: "\n<!-- Partition Lab, with answers -->\n"}
+"""A page's last line says whether it shows the answers, so that it can be written again."""
+
 
 @dataclass
 class Entry:
@@ -77,7 +80,7 @@ class FeedbackPages:
         unread = (
             "" if is_read else next((item.note or item.feedback for item in items.values()), "")
         )
-        return render(
+        page = render(
             "feedback.html",
             lesson=self.lesson,
             title=self._title,
@@ -86,6 +89,7 @@ class FeedbackPages:
             is_read=is_read,
             unread=unread,
         )
+        return page + ENDINGS[self.answers]
 
     @cached_property
     def _title(self) -> str:

@@ -6,10 +6,15 @@ from nbgrader.exchange.default import ExchangeReleaseFeedback
 
 from partition_grader.course.config import Course
 from partition_grader.course.nbgrader.exporters import course_of
+from partition_grader.errors import UserError
 from partition_grader.files import SECRET, TIMESTAMP
 
 
 class ReleasingFeedback(ExchangeReleaseFeedback):
+    def renew(self, course: Course, lesson: str, students: list[str]) -> None:
+        """Bring these students' pages up to date with marks given since they were written."""
+        raise NotImplementedError
+
     def copy_files(self) -> None:
         course, asked = course_of(self), self.coursedir
         lesson, excluded = asked.assignment_id, asked.student_id_exclude
@@ -20,6 +25,10 @@ class ReleasingFeedback(ExchangeReleaseFeedback):
             for student in course.students(lesson, "feedback")
             if asked.student_id in (student, "*", "") and student not in course.excluded
         ]
+        try:
+            self.renew(course, lesson, students)
+        except UserError as error:
+            self.fail(str(error))
         elsewhere = [student for student in students if not _address(course, lesson, student)]
         if elsewhere:
             why = (
