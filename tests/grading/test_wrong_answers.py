@@ -10,6 +10,7 @@ from itertools import zip_longest
 from types import SimpleNamespace
 
 import pytest
+from markupsafe import escape
 
 from partition_grader.course.exports.feedback_page import FeedbackPages
 from partition_grader.course.grades.final import CellScore, Standing
@@ -83,4 +84,6 @@ def test_each_is_checked_graded_and_explained(lesson, schemes, capsys, monkeypat
             assert graded.status == "failed", (name, names[name])
             assert f"✗ {name}   {graded.score:g} / " in checked
             assert graded.hint or graded.example
+            if graded.picture or graded.example.startswith("Among the rows"):
+                assert f'alt="{escape(graded.picture_alt)}"' in page
             assert name in page and f"\\u2717 {name}" in marked

@@ -14,6 +14,7 @@ from partition_grader.grading.attempts import Attempt, best_attempts
 from partition_grader.grading.results import Item, Result
 from partition_grader.grading.scheme import Scheme, Task
 from partition_grader.worker import END, Session
+from partition_lab.chart import picture
 from partition_lab.engine.calls import Fault
 from partition_lab.engine.feedback import example_text, render
 from partition_lab.engine.hints import Cause
@@ -105,6 +106,7 @@ def item(
     tier = "graded tests"
     if verdict.example and not reveal:
         tier += "; the example is a practice case"
+    svg, alt = picture(verdict)
     return replace(
         found,
         aspects=verdict.aspects,
@@ -114,6 +116,8 @@ def item(
         given=list(verdict.given),
         note=verdict.note,
         example=example_text(verdict),
+        picture=svg,
+        picture_alt=alt,
     )
 
 

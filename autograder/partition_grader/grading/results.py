@@ -30,6 +30,8 @@ class Item:
     """The earlier exercises that were replaced by correct ones, for follow-through credit."""
     note: str = ""  # plain text that is neither hint nor example, such as why it is held
     example: str = ""  # preformatted text: a practice case that fails, or why a cell did not run
+    picture: str = ""  # SVG: a sampler's law on that case, beside the right one
+    picture_alt: str = ""
     asked: str = ""  # Markdown: the question with this student's numbers, if it has such
     variant: int | None = None  # which set of numbers that is
     reply: str = ""  # a quiz answer as it was read, or as typed if it was not; or a written one
