@@ -108,7 +108,7 @@ def _miss(check: Check, reading: Array) -> tuple[str, int]:
     target = f"{right:.{digits}g}"
     if check.random:
         margin = high - right if yours > right else right - low
-        target = f"{right:.3g} ± {margin:.2g}" if margin > 1e-5 else target
+        target = f"{round(right, 6) + 0.0:.3g} ± {margin:.2g}" if margin > 1e-5 else target
     elif low == -np.inf < high:
         return f"{check.probe.subject(at)} should be at most {high:,.0f}. Yours is {yours:,.0f}.", 4
     return f"{check.probe.subject(at)} should be {target}. Yours is {yours:.{digits}g}.", digits
