@@ -57,17 +57,15 @@ def check(
     as_json: Annotated[bool, typer.Option("--json", help="Print only JSON.")] = False,
 ) -> None:
     """Run the full tests on your own work. It runs unconfined: for others' work, use `grade`."""
-    from rich.console import Console
-    from rich.text import Text
-
     from partition_grader.cli.printing import check as printing
+    from partition_grader.cli.printing.progress import progress
     from partition_grader.study import checking, targets
     from partition_grader.worker import WorkerError
 
     works = targets.find_targets(paths or [HOME if HOME.is_dir() else Path()])
     try:
-        with Console(stderr=True).status("Checking") as status:
-            checks = checking.check_work(works, exercise, seed, lambda x: status.update(Text(x)))
+        with progress("Checking") as shown:
+            checks = checking.check_work(works, exercise, seed, shown)
             results = [result for result in checks if result.verdicts]
     except WorkerError as error:
         raise UserError(str(error)) from None

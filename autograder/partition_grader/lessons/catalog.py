@@ -36,11 +36,11 @@ class Lesson:
     def title(self) -> str:
         return str(re.findall(r"^# # (?:\d+\. )?(.+)$", self.text, re.MULTILINE)[0])
 
-    @property
+    @cached_property
     def exercises(self) -> list[str]:
         return re.findall(r'^# %% exercise="(\w+)"', self.text, re.MULTILINE)
 
-    @property
+    @cached_property
     def questions(self) -> list[str]:
         return re.findall(r'^# %% question="(\w+)"', self.text, re.MULTILINE)
 
@@ -55,6 +55,7 @@ class Lesson:
         spec: Exercise = import_module(f"partition_grader.specs.{self.specs.name}.{name}").SPEC
         return spec
 
+    @cache  # noqa: B019 (a lesson lasts as long as the process)
     def key(self, name: str) -> Key:
         from partition_grader.questions import freeze_key
 

@@ -1,7 +1,7 @@
 """Run the full tier on a learner's files, from outside a notebook."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -12,7 +12,8 @@ from partition_grader.lessons.worked import worked_cells, worked_program
 from partition_grader.study.targets import Target
 from partition_grader.worker import Launcher, Session
 from partition_lab.engine.calls import Answers
-from partition_lab.engine.judge import Verdict
+from partition_lab.engine.judge import Verdict, judge
+from partition_lab.engine.trials import Progress
 from partition_lab.tiers import SETTINGS
 
 
@@ -24,24 +25,24 @@ class Checked:
 
 
 def check_work(
-    works: Sequence[Target], only: str | None, seed: int | None, say: Callable[[str], None]
+    works: Sequence[Target], only: str | None, seed: int | None, progress: Progress
 ) -> Iterator[Checked]:
     if only:
         if only not in lesson_of(only).exercises:
             raise UserError(f"{only} is a quiz question. Check it in its notebook.")
         works = [work for work in works if only in work.exercises] or works[:1]
     with Launcher(confined=False) as launcher:
-        for work in works:
-            say(work.path.name)
+        for done, work in enumerate(works, 1):
             with launcher.open(work.code.cells, work.path.parent, _worked(work)) as session:
                 quiz = None if only else _quiz(work, session)
                 names = [only] if only else _answered(work, session)
                 verdicts = [
                     verdict
                     for lesson, wanted in groupby(names, lesson_of)
-                    for verdict in _verdicts(lesson, list(wanted), session, seed, say)
+                    for verdict in _verdicts(lesson, list(wanted), session, seed)
                 ]
                 yield Checked(work, verdicts, quiz)
+            progress(done, len(works))
 
 
 def _worked(work: Target) -> dict[str, str]:
@@ -70,23 +71,20 @@ def _answered(work: Target, session: Session) -> list[str]:
 
 
 def _verdicts(
-    lesson: Lesson,
-    names: Sequence[str],
-    session: Session,
-    seed: int | None,
-    say: Callable[[str], None],
+    lesson: Lesson, names: Sequence[str], session: Session, seed: int | None
 ) -> list[Verdict]:
-    from partition_grader.cases.full_tier import judge_fully
+    from partition_grader.cases.full_tier import judge_fully, practice_suite
 
-    def judge(name: str, hints: bool) -> Verdict:
-        def progress(done: int, total: int) -> None:
-            say(f"{name}: case {done + 1} of {total}")
-
-        exercise = lesson.exercise(name)
-        return judge_fully(exercise, session, seed, lesson.exercises, progress, hints=hints)
+    def judged(name: str, hints: bool) -> Verdict:
+        # Most of a learner's folder is stubs, and finding one is quicker than drawing its cases.
+        if "NotImplementedError" in session.describe(name).uses:
+            verdict = judge(practice_suite(name), session, hints=False)
+            if verdict.status == "unanswered":
+                return verdict
+        return judge_fully(lesson.exercise(name), session, seed, lesson.exercises, hints=hints)
 
     solutions = list(worked_cells(lesson).items())
-    attempts = best_attempts(session, lesson.exercises, judge, solutions, names)
+    attempts = best_attempts(session, lesson.exercises, judged, solutions, names)
     return [attempt.verdict for attempt in attempts.values()]
 
 
