@@ -3,6 +3,8 @@ import shutil
 
 # Before NumPy loads: the tests already run one process a core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Or each process that a test starts would compile the project again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 import pytest
 from hypothesis.internal.conjecture import providers

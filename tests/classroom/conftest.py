@@ -4,6 +4,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from partition_grader.course.release.releasing import release
 from tests.course.helpers import new_course
+from tests.course.sharing import one_launcher, sharing  # noqa: F401
 from tests.lms.classroom import run
 
 PLAIN = {"grade_id": "reflect", "grade": True, "solution": True, "locked": False, "task": False}
@@ -51,10 +52,11 @@ def own_course(tmp_path_factory):
     path = course.notebook("source", "mine")
     path.parent.mkdir()
     nbformat.write(new_notebook(cells=MINE), path)
-    assert release(course, "mine")
-    at = "--course", course.root
-    run("course", "compose", "hw", "q_three_a", "q_three_b", "--total", 10, *at)
-    run("course", "accept", "hw", "q_three_a", "0.9", *at)
-    run("course", "accept", "hw", "q_three_b", "0.7", "--only", *at)
-    run("course", "accept", "mine", "q_placed", "B", *at)
+    with sharing(tmp_path_factory.getbasetemp()):
+        assert release(course, "mine")
+        at = "--course", course.root
+        run("course", "compose", "hw", "q_three_a", "q_three_b", "--total", 10, *at)
+        run("course", "accept", "hw", "q_three_a", "0.9", *at)
+        run("course", "accept", "hw", "q_three_b", "0.7", "--only", *at)
+        run("course", "accept", "mine", "q_placed", "B", *at)
     return course

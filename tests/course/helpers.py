@@ -3,8 +3,6 @@
 import csv
 import json
 import shutil
-import subprocess
-import sys
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -13,28 +11,24 @@ from nbgrader.api import Gradebook
 
 from partition_grader.course.config import Course
 from partition_grader.course.grades import run as grading
+from partition_grader.course.release.init import init
 from partition_grader.grading.scheme import Scheme
 from partition_grader.lessons import catalog
 from partition_grader.lessons.worked import worked_cells
 from partition_grader.questions import Key
-from tests.running import partition_lab
+from tests.course.sharing import sharing
+from tests.forking import run_nbgrader
 
 ONE, TWO = "01_normalizing_scores", "02_vocabulary_cost"
 WRITTEN = "q_why_200000_words"
 OVERFLOWS = "def softmax(x):\n    return np.exp(x) / np.exp(x).sum(axis=-1, keepdims=True)"
-# `python -m nbgrader`, without an optional parser that doubles the time it takes to start.
-_START = """\
-import runpy, sys
-sys.modules["rfc3987_syntax"] = None
-runpy.run_module("nbgrader", run_name="__main__", alter_sys=True)"""
-NBGRADER = (sys.executable, "-c", _START)
 
 
 @cache
 def _template(base):
-    made = partition_lab("course", "init", base / "template" / "ml101", "--lessons", "1,02")
-    assert made.returncode == 0, made.stderr
-    return base / "template" / "ml101"
+    with sharing(base):
+        lessons = [catalog.find_lesson(name) for name in (ONE, TWO)]
+        return init(base / "template" / "ml101", lessons, say=lambda _: None).root
 
 
 def new_course(base):
@@ -43,8 +37,7 @@ def new_course(base):
 
 
 def nbgrader(folder, *args, check=True, env=None):
-    command = [*NBGRADER, *map(str, args)]
-    done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", env=env)
+    done = run_nbgrader(folder, list(map(str, args)), env)
     assert not check or done.returncode == 0, done.stderr
     return done
 

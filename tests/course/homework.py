@@ -4,7 +4,6 @@ import contextlib
 import csv
 import io
 import json
-from functools import cache
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -15,8 +14,6 @@ from traitlets.config import Config
 from partition_grader.cli import build_app
 from partition_grader.course.config import Course
 from partition_grader.course.release import init, releasing
-from partition_grader.grading.pool import grade_job
-from partition_grader.grading.scheme import Scheme
 from tests.course.helpers import blank, gradebook, hand_in, key, right_reply
 
 HW = "hw"
@@ -56,24 +53,6 @@ def make_course(folder):
     nbformat.write(notebook, course.notebook("source", HW))
     assert releasing.release(course, HW, worth=POINTS)
     return course
-
-
-class InProcess:
-    """In the pool's place, with one launcher for all tests."""
-
-    def __init__(self, launcher):
-        self.launcher, self.jobs = launcher, []
-
-    @property
-    def waiting(self):
-        return len(self.jobs)
-
-    def submit(self, job):
-        self.jobs.append(job)
-
-    def take(self):
-        jobs, self.jobs, scheme = self.jobs, [], cache(Scheme)
-        return [grade_job(job, scheme(job.scheme), self.launcher) for job in jobs]
 
 
 def run(course, *args):

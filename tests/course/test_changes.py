@@ -90,7 +90,7 @@ def test_init_adds_to_a_course_and_disturbs_nothing(tmp_path, new_course):
     assert grade(course, force=True).graded == 1
 
 
-def test_init_again_loses_nothing(course, one_launcher):
+def test_init_again_loses_nothing(course):
     edit(course.notebook("source", ONE), prompt_student_id="Type your library card's number.")
     hand_in(course, "ann", solved(course, "ann"))
     grade(course)
@@ -100,7 +100,7 @@ def test_init_again_loses_nothing(course, one_launcher):
     assert contents(course.root) == before
 
 
-def test_points_change_with_the_next_grade(course, one_launcher):
+def test_points_change_with_the_next_grade(course):
     hand_in(course, "ann", solved(course, "ann", softmax=OVERFLOWS))
     grade(course)
     before, most = scores(course)["ann"], full_marks(course)
@@ -120,7 +120,7 @@ def test_points_change_with_the_next_grade(course, one_launcher):
     assert grade(course).graded == 0
 
 
-def test_cells_can_go_after_grading_but_marks_only_if_asked(course, one_launcher):
+def test_cells_can_go_after_grading_but_marks_only_if_asked(course):
     hand_in(course, "ann", solved(course, "ann", TWO, **{WRITTEN: "Words."}), TWO)
     grade(course, TWO)
     mark_by_hand(course, "ann", WRITTEN, 2)
@@ -166,7 +166,7 @@ def test_init_does_not_take_over_another_assignment(tmp_path):
     assert [p.name for p in tmp_path.iterdir()] == ["source"]
 
 
-def test_nbgraders_own_release_takes_a_new_cell_after_grading(course, one_launcher):
+def test_nbgraders_own_release_takes_a_new_cell_after_grading(course):
     hand_in(course, "ann", solved(course, "ann"))
     grade(course)
     path = course.notebook("source", ONE)
@@ -179,7 +179,7 @@ def test_nbgraders_own_release_takes_a_new_cell_after_grading(course, one_launch
     assert scores(course)["ann"] == full_marks(course) | {"test_softmax": 10, "test_x": None}
 
 
-def test_lost_cases_stop_grading_until_they_are_drawn_again(course, one_launcher):
+def test_lost_cases_stop_grading_until_they_are_drawn_again(course):
     hand_in(course, "ann", solved(course, "ann"))
     (course.scheme(ONE) / "graded" / "softmax.cases").unlink()
     with pytest.raises(UserError, match="cases of softmax are gone"):

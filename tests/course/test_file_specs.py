@@ -147,7 +147,7 @@ def test_a_slip_is_named_and_releases_nothing(course, cells, specs, message):
     assert contents(course.folder("source", "hw")) == source
 
 
-def test_a_spec_with_nan_in_an_argument(course, one_launcher):
+def test_a_spec_with_nan_in_an_argument(course):
     spec = SCALE_SPEC.replace("lambda x: (x,))", "lambda x: (np.append(x, np.nan),))")
     spec = "import numpy as np\n" + spec.replace("3 * x", "3 * np.nan_to_num(x)")
     solution = SCALE.replace("FACTOR * x", "3 * np.where(np.isnan(x), 0, x)")

@@ -27,6 +27,7 @@ from tests.course.homework import (
     submit,
     with_deadline,
 )
+from tests.course.sharing import shared_launcher
 
 BLANK = {"q_why": "YOUR ANSWER HERE"}
 
@@ -221,13 +222,15 @@ def test_our_tables_are_nbgraders():
     }
 
 
-def test_work_that_lacks_a_package_is_rerun_only_in_a_new_image(hw, _launcher, monkeypatch):
+def test_work_that_lacks_a_package_is_rerun_only_in_a_new_image(hw, tmp_path_factory, monkeypatch):
+    launcher = shared_launcher(tmp_path_factory.getbasetemp())
+
     def graded(image):
         route = ContainerRoute(True, engine=None, image=image)
         monkeypatch.setattr(grading, "choose_route", lambda *_: route)
-        monkeypatch.setattr(_launcher, "image", image)
+        monkeypatch.setattr(launcher, "image", image)
         return grading.grade(hw, [HW])[0].graded
 
-    monkeypatch.setattr(_launcher, "package_advice", "Add it to the image.")
+    monkeypatch.setattr(launcher, "package_advice", "Add it to the image.")
     submit(hw, "ann", mean_square="from no_such_package import mean_square")
     assert [graded(image) for image in "aabb"] == [1, 0, 1, 0]

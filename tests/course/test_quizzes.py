@@ -24,7 +24,7 @@ from tests.course.helpers import (
 OWN = "q_own_scores"
 
 
-def test_variants_and_ids(course, one_launcher):
+def test_variants_and_ids(course):
     def shown(notebook, student_id):
         text = (
             f"Set {key(course, OWN).form.variant_for(student_id)} of {OWN}, for the id {student_id}"
@@ -86,7 +86,7 @@ def test_a_roster_in_utf16_is_refused(tmp_path):
         read_roster(tmp_path / "roster.csv")
 
 
-def test_written_answers_are_found_and_the_rubric_stays_private(course, one_launcher):
+def test_written_answers_are_found_and_the_rubric_stays_private(course):
     text = "Every step needs Z."
     stripped = solved(course, "stripped", TWO, **{WRITTEN: text})
     for one in stripped["cells"]:
@@ -120,7 +120,7 @@ def test_written_answers_are_found_and_the_rubric_stays_private(course, one_laun
         assert line[:25].encode() not in b"".join(contents(course.root / step).values())
 
 
-def test_a_written_answer_that_formgrader_would_miss_is_pointed_out(course, one_launcher):
+def test_a_written_answer_that_formgrader_would_miss_is_pointed_out(course):
     prose = "Every step needs Z, which sums over all the words."
     added = {
         "at_the_top": new_cell(prose, "markdown"),

@@ -32,7 +32,7 @@ from tests.course.helpers import (
 )
 
 
-def test_only_new_work_is_graded_and_manual_marks_stay(course, one_launcher):
+def test_only_new_work_is_graded_and_manual_marks_stay(course):
     def written(student, text):
         hand_in(course, student, solved(course, student, TWO, **{WRITTEN: text}), TWO)
 
@@ -67,7 +67,7 @@ def test_only_new_work_is_graded_and_manual_marks_stay(course, one_launcher):
     assert grade(course, TWO).graded == 1
 
 
-def test_a_mark_counts_however_it_was_given_until_its_answer_changes(course, one_launcher):
+def test_a_mark_counts_however_it_was_given_until_its_answer_changes(course):
     def written(student, text):
         hand_in(course, student, solved(course, student, TWO, **{WRITTEN: text}), TWO)
 
@@ -99,7 +99,7 @@ def test_a_mark_counts_however_it_was_given_until_its_answer_changes(course, one
     assert final() == rest + 1
 
 
-def test_a_notebook_outside_its_lessons_folder_is_listed(course, one_launcher):
+def test_a_notebook_outside_its_lessons_folder_is_listed(course):
     hand_in(course, "number", b"{}", "01", f"{ONE}.ipynb")
     hand_in(course, "loose", b"{}", "", f"{ONE} (1).ipynb")
     hand_in(course, "other", b"{}", TWO)
@@ -109,7 +109,7 @@ def test_a_notebook_outside_its_lessons_folder_is_listed(course, one_launcher):
     assert {s: [one.waiting] for s, one in standings(course, ONE).items()} == attention
 
 
-def test_every_lesson_in_one_run_for_the_students_of_the_course(course, one_launcher):
+def test_every_lesson_in_one_run_for_the_students_of_the_course(course):
     for student in "ann", "bob":
         for lesson in ONE, TWO:
             hand_in(course, student, solved(course, student, lesson), lesson)
@@ -145,7 +145,7 @@ def test_attention_ends_when_its_cause_does(course, tmp_path, monkeypatch):
         assert not book.find_submission_notebook(ONE, ONE, "bob").flagged
 
 
-def test_late_penalties_follow_the_due_date(course, one_launcher):
+def test_late_penalties_follow_the_due_date(course):
     def penalties():
         with gradebook(course) as book:
             return {

@@ -52,7 +52,7 @@ def points_of(course, name):
     ],
 )
 def test_a_release_that_grades_itself_wrongly_changes_nothing(
-    course, one_launcher, capsys, release, old, new, said
+    course, capsys, release, old, new, said
 ):
     rewrite(course, old, new, ONE)
     before = contents(course.root)
@@ -142,7 +142,7 @@ def test_another_answer_is_accepted_and_a_key_is_mended(hw):
             accept(*args)
 
 
-def test_a_public_key_stays_mended(course, one_launcher):
+def test_a_public_key_stays_mended(course):
     run(course, "course", "accept", ONE, "q_three_z", "21", "--only")
     assert by_button(course, ONE)
     shutil.rmtree(course.folder("source", ONE))
@@ -267,7 +267,7 @@ def test_feedback_through_the_exchange(hw, tmp_path):
     assert ">7.25 / " in page and "It sums over every state" not in page
 
 
-def test_a_public_rubric_follows_its_points_and_edits_in_source_count(course, one_launcher):
+def test_a_public_rubric_follows_its_points_and_edits_in_source_count(course):
     def lines():
         source = cell(nbformat.read(course.notebook("source", TWO), 4), WRITTEN).source
         return [float(number) for number in re.findall(r"^- ([\d.]+)", source, re.M)]

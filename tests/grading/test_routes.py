@@ -16,6 +16,7 @@ from partition_grader.lessons.catalog import CHECKOUT
 from partition_lab.engine.cases import Suite
 from tests.course import helpers
 from tests.course.helpers import TWO, blank, cell, contents, grade, hand_in, scores, solved
+from tests.course.sharing import one_launcher  # noqa: F401
 from tests.course.test_file_specs import write
 
 WRONG = "def log_partition(x):\n    return np.max(x, axis=-1)"

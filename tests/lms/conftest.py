@@ -1,6 +1,7 @@
 import pytest
 
 from tests.course.helpers import new_course
+from tests.course.sharing import one_launcher  # noqa: F401
 from tests.lms import classroom
 
 

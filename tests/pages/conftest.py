@@ -1,5 +1,6 @@
 import pytest
 
+from tests.course.sharing import one_launcher  # noqa: F401
 from tests.pages.marked_class import small_class
 
 

@@ -1,1 +1,1 @@
-from tests.course.conftest import _launcher, one_launcher  # noqa: F401
+from tests.course.sharing import one_launcher  # noqa: F401

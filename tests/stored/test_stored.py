@@ -22,8 +22,6 @@ from tests.course.helpers import ONE, full_marks, key
 from tests.course.homework import buttons, nbgraders_export, rows, run, submit
 from tests.running import partition_lab
 
-pytestmark = pytest.mark.usefixtures("one_launcher")
-
 
 def unpacked(name, folder):
     shutil.unpack_archive(Path(__file__).with_name(f"{name}.zip"), folder)

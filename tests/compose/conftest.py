@@ -1,0 +1,1 @@
+from tests.course.sharing import one_launcher  # noqa: F401
