@@ -496,7 +496,8 @@ ax.legend(loc="upper center")
 # - Plain and ratio matching look only near the data. They are poor at weighing modes with an empty
 #   gap between, and so is denoising at small noise. None of the three tells you $Z$.
 #
-# Lesson 9 takes the opposite course, and learns $\log Z$ as one more parameter.
+# Lesson 9 takes the opposite course, and learns $\log Z$ as one more parameter. Lesson 12 returns
+# to the score, and mends its blindness to the weights of modes.
 
 # %% [markdown]
 # ## What to read next

@@ -681,6 +681,8 @@ fig.supylabel("runs")
 # - AIS needs samples of the base alone: weigh, then move, along a path of short links. Add links
 #   until the estimate stops rising and the ESS is high, and test your code where the answer is
 #   known.
+#
+# That completes the chapter. Lessons 11 and 12 carry its ideas on to neural networks and diffusion.
 
 # %% [markdown]
 # ## What to read next

@@ -71,7 +71,25 @@ def ranked(place):
     return lambda log_w, *_: np.argsort(np.exp(log_w).mean(1))[place]
 
 
+def spreading(variances, eps):
+    decay = (1 - eps / variances) ** (2 * np.arange(1, 16)[:, None])
+    return (variances**2 / (variances - eps / 2) * (1 - decay))[:, None] * np.eye(2)
+
+
+def simulated_spreading(covariances, variances, eps):
+    rng, x, own = np.random.default_rng(1), np.zeros((50_000, 2)), []
+    for _ in range(15):
+        x = ref.langevin_step(x, lambda x: -x / variances, eps, rng)
+        own.append(x.T @ x / len(x))
+    return np.argmin(((covariances - own) ** 2).sum(axis=(1, 2, 3)))
+
+
 SOUND = {
+    "diagnose_langevin": {
+        "simulated": simulated_spreading,
+        "total error": least(lambda C, *s: np.abs(C - spreading(*s)).sum()),
+        "threshold": first(lambda C, *s: np.allclose(C, spreading(*s), atol=0.02)),
+    },
     "diagnose_gradients": {
         "length": least(lambda dW, *s: np.linalg.norm(dW.mean(0) - exact_dW(*s))),
         "total": least(lambda dW, *s: np.abs(dW.mean(0) - exact_dW(*s)).sum()),
@@ -119,6 +137,13 @@ SLIPS = {
 """Flawed experiments that are recognised, under the cause that each must be given."""
 
 SHALLOW = {
+    "diagnose_langevin": {
+        "nearest to p": least(lambda C, v, _: np.abs(C[-1] - np.diag(v)).sum()),
+        "first call": least(lambda C, *s: np.abs(C - spreading(*s))[0].sum()),
+        "last call": least(lambda C, *s: np.abs(C - spreading(*s))[-1].sum()),
+        "variances": least(lambda C, *s: np.abs((C - spreading(*s)) * np.eye(2)).sum()),
+        "consensus": consensus,
+    },
     "diagnose_gradients": {
         "steadiest": least(lambda dW, *_: dW.std(0).sum()),
         "noisiest": least(lambda dW, *_: -dW.std(0).sum()),

@@ -25,7 +25,7 @@ def student_copy(lesson):
 def test_the_chapter_is_whole_and_names_are_unique():
     exercises = [name for lesson in lessons() for name in lesson.exercises]
     questions = [name for lesson in lessons() for name in lesson.questions]
-    assert len(lessons()) == 10
+    assert len(lessons()) == 12
     assert len(exercises) >= 35
     assert len(questions) >= 60
     assert len({*exercises, *questions}) == len(exercises) + len(questions)

@@ -45,6 +45,15 @@ NUMBERS = {
     "q_ess_by_hand": lambda n, big: (big + n - 1) ** 2 / (big**2 + n - 1),
     "q_base_log_z": lambda n, bias, m: log((1 + exp(bias)) ** n * 2.0**m),
     "q_one_ais_run": lambda a0, a1, a2, b0, b1, b2: (a1 - a0) + (b2 - b1),
+    "q_langevin_by_hand": lambda x, eps, z: x * (1 - eps * x * x) + z * (2 * eps) ** 0.5,
+    "q_acceptance_by_hand": lambda here, there, out, back: there / here * back / out,
+    "q_energy_update": lambda theta, a, b, c, d, e: (
+        theta - (abs(a) + abs(b)) / 4 + (abs(c) + abs(d) + abs(e)) / 6
+    ),
+    "q_buffer_age": lambda percent, k: sum(k * (1 - percent / 100) ** t for t in range(1000)),
+    "q_stuck_share": lambda left, gap, below, above: 1 - (below + gap / 2) / (below + above),
+    "q_valley_depth": lambda tau, gap, sigma: gap**2 / 8 / (tau**2 + sigma**2),
+    "q_clean_guess": lambda mean, v, sigma, y: (mean / v + y / sigma**2) / (1 / v + 1 / sigma**2),
 }
 
 LETTERS = {
@@ -86,4 +95,10 @@ LETTERS = {
     "q_bridge_needs": "AD",
     "q_ais_stays_unbiased": "BDE",
     "q_high_ess": "A",
+    "q_langevin_bias": "B",
+    "q_mala_facts": "AE",
+    "q_judging_energies": "C",
+    "q_ladder_faults": "AC",
+    "q_which_loss": "C",
+    "q_ladder_or_ais": "AD",
 }
