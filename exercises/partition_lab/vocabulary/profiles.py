@@ -24,7 +24,7 @@ def profile_table(models: Sequence[Profile]) -> str:
         for label in columns[0]
     )
     notes = (
-        "words: tokens, which may be parts of words. The counts are medians over contexts.",
+        "words: tokens, which may be parts of words. Counts are medians over contexts.",
         "error: the mean of |estimate / Z - 1|. The fitted proposal is the mean of p over",
         "  these very contexts, which is better than any that you have in practice.",
     )
