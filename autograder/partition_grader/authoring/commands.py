@@ -4,6 +4,7 @@ import pkgutil
 import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
 
 import numpy as np
@@ -44,9 +45,7 @@ def select(names: Sequence[str]) -> dict[Lesson, list[str]]:
 def exercise_problems(lesson: Lesson, exercise: Exercise, seeds: Sequence[int]) -> Iterator[str]:
     """The self-test. Hints come from the practice cases, so fresh ones only have to catch."""
     practice = practice_suite(exercise.name)
-    cells = student_notebook(source_notebook(lesson)).cells
-    stubs = "\n".join(cell.source for cell in cells if cell.id in ("setup", *lesson.exercises))
-    answers = Namespace(run_program(worked_program(lesson))), Namespace(run_program(stubs))
+    answers = Namespace(run_program(worked_program(lesson))), Namespace(run_program(_stubs(lesson)))
     yield from _table_problems(exercise, practice)
     yield from (f"practice: {text}" for text in problems(exercise, practice, *answers))
     for seed in seeds:
@@ -56,6 +55,12 @@ def exercise_problems(lesson: Lesson, exercise: Exercise, seeds: Sequence[int]) 
             if not is_caught(suite, as_answer(exercise, mistake.function)):
                 found.append(f'The mistake "{mistake.name}" is not caught.')
         yield from (f"seed {seed}: {text}" for text in found)
+
+
+@cache
+def _stubs(lesson: Lesson) -> str:
+    cells = student_notebook(source_notebook(lesson)).cells
+    return "\n".join(cell.source for cell in cells if cell.id in ("setup", *lesson.exercises))
 
 
 def is_caught(suite: Suite, answers: Answers) -> bool:
