@@ -47,3 +47,7 @@ def image_without_landlock(folder):
 
 def podman(*arguments):
     return subprocess.check_output([*ENGINE, *arguments], text=True).split()
+
+
+if __name__ == "__main__":  # build the image ahead of the tests
+    ensure_image(ENGINE, BASE)

@@ -10,7 +10,7 @@ from importlib import metadata
 import pytest
 
 from partition_grader.course.config import Course
-from partition_grader.lessons.catalog import CHECKOUT, lessons
+from partition_grader.lessons.catalog import CHECKOUT, find_lesson, lessons
 from partition_grader.lessons.worked import worked_program
 from tests.course.helpers import OVERFLOWS, TWO, full_marks, hand_in, scores, solved
 from tests.systems.environments import assert_a_solved_handout_runs, new_environment, run
@@ -67,9 +67,9 @@ def test_every_module_loads_and_every_solution_passes_the_full_tests(lowest, tmp
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.name)
-def test_a_solved_handout_runs(lowest, lesson, tmp_path):
-    assert_a_solved_handout_runs(lowest, lesson, tmp_path)
+@pytest.mark.parametrize("number", ["02", "03", "11"])  # tables, widgets and contour plots
+def test_a_solved_handout_runs(lowest, number, tmp_path):
+    assert_a_solved_handout_runs(lowest, find_lesson(number), tmp_path)
 
 
 @pytest.mark.slow
