@@ -1,15 +1,35 @@
 """Run the real command and real kernels."""
 
+import io
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from unittest.mock import patch
 
 import nbclient
 import nbformat
+import pytest
+
+from partition_grader.cli import main
 
 
 def partition_lab(*args, cwd=None):
     command = [sys.executable, "-m", "partition_grader", *map(str, args)]
     return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8")
+
+
+def in_process(*args, cwd="."):
+    """The same command, without the cost of a new Python."""
+    out, err = io.StringIO(), io.StringIO()
+    with (
+        chdir(cwd),
+        patch("sys.argv", ["partition-lab", *map(str, args)]),
+        redirect_stdout(out),
+        redirect_stderr(err),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    return subprocess.CompletedProcess(args, ended.value.code, out.getvalue(), err.getvalue())
 
 
 def execute(notebook, folder):

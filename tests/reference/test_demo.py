@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -11,11 +9,11 @@ from partition_grader.cli import demo
 from partition_grader.errors import UserError
 from partition_lab.vocabulary import measure, plot, table
 from partition_lab.vocabulary.units import count, duration, memory
+from tests.running import in_process, partition_lab
 
 
 def command(folder, *arguments):
-    words = [sys.executable, "-m", "partition_grader", "demo", "vocabulary", *arguments]
-    return subprocess.run(words, cwd=folder, capture_output=True, text=True)
+    return in_process("demo", "vocabulary", *arguments, cwd=folder)
 
 
 def test_it_measures_the_functions_it_is_given():
@@ -58,7 +56,8 @@ def test_units():
 
 
 def test_the_command_prints_a_table_and_saves_a_plot(tmp_path):
-    result, plot = command(tmp_path, "--size", "2000"), tmp_path / "vocabulary-cost.png"
+    result = partition_lab("demo", "vocabulary", "--size", "2000", cwd=tmp_path)
+    plot = tmp_path / "vocabulary-cost.png"
     assert result.returncode == 0
     assert all(text in result.stdout for text in ("2,000", "Projections", str(plot.resolve())))
     assert plot.read_bytes().startswith(b"\x89PNG")

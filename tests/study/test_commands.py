@@ -5,7 +5,7 @@ import pytest
 
 from partition_grader.lessons.catalog import find_lesson, lessons
 from partition_grader.lessons.worked import worked_cells
-from tests.running import edit, execute, partition_lab, text_of
+from tests.running import edit, execute, in_process, partition_lab, text_of
 
 FIRST = "01_normalizing_scores.ipynb"
 WORKED = worked_cells(find_lesson("01"))
@@ -14,7 +14,7 @@ WORKED = worked_cells(find_lesson("01"))
 @pytest.fixture(scope="module")
 def fresh(tmp_path_factory):
     parent = tmp_path_factory.mktemp("learner")
-    assert partition_lab("start", "--no-launch", cwd=parent).returncode == 0
+    assert in_process("start", "--no-launch", cwd=parent).returncode == 0
     return parent / "my-lessons"
 
 
@@ -24,7 +24,7 @@ def folder(fresh, tmp_path):
 
 
 def statuses(*args):
-    result = partition_lab("check", *args, "--json")
+    result = in_process("check", *args, "--json")
     return result.returncode, {
         e["name"]: e["status"] for e in json.loads(result.stdout)["exercises"]
     }
@@ -36,7 +36,7 @@ def test_start_again_keeps_work_refreshes_the_helper_and_adds_lessons(folder):
     last = folder / f"{lessons()[-1].name}.ipynb"
     last.unlink()
     (folder / "partition_lab" / "tiers.py").write_text("old")
-    assert "1 added" in partition_lab("start", folder, "--no-launch").stdout
+    assert "1 added" in in_process("start", folder, "--no-launch").stdout
     assert (folder / FIRST).read_bytes() == mine
     assert last.exists()
     assert (folder / "partition_lab" / "tiers.py").read_text(encoding="utf-8") != "old"
@@ -45,7 +45,7 @@ def test_start_again_keeps_work_refreshes_the_helper_and_adds_lessons(folder):
 def test_reset_keeps_every_earlier_version(folder, fresh):
     for version in ("# first", "# second"):
         edit(folder / FIRST, normalize=version)
-        assert partition_lab("start", "--no-launch", "--reset", "1", cwd=folder).returncode == 0
+        assert in_process("start", "--no-launch", "--reset", "1", cwd=folder).returncode == 0
     backups = [path.read_text(encoding="utf-8") for path in sorted(folder.glob("backups/*"))]
     assert ["# first" in text for text in backups] == [True, False]
     assert "# second" in backups[1]
@@ -62,7 +62,7 @@ def test_check_gives_verdicts_a_table_and_json(folder):
     wrong = "def softmax(x):\n    return np.exp(x) / np.exp(x).sum(-1, keepdims=True)"
     edit(folder / FIRST, normalize=WORKED["normalize"], softmax=wrong, q_three_z="q_three_z = 20")
     renamed = (folder / FIRST).rename(folder / "[my] copy.ipynb")
-    shown = partition_lab("check", renamed, "--seed", 3)
+    shown = in_process("check", renamed, "--seed", 3)
     assert shown.returncode == 1
     assert all(x in shown.stdout for x in ("✓ normalize", "Hint:", "[my] copy", "1 / 4", "1 / 8"))
     only = json.loads(partition_lab("check", folder, "--exercise", "normalize", "--json").stdout)
@@ -115,7 +115,7 @@ def test_bad_input_gets_one_line(folder, args, message):
     (folder / "notes.txt").write_text("hello")
     (folder / "other.py").write_text("x = 1")
     (folder / "empty").mkdir()
-    result = partition_lab(*args, cwd=folder)
+    result = in_process(*args, cwd=folder)
     assert (result.returncode, result.stdout) == (2, "")
     assert message in result.stderr
     assert result.stderr.count("\n") == 1
@@ -175,4 +175,4 @@ def test_the_commands_of_a_course_notebook_give_nothing_away(folder):
 
 def test_a_last_draft_that_does_not_parse_is_reported_over_an_earlier_wrong_one(folder):
     edit(folder / FIRST, normalize="normalize = lambda s: s", test_normalize="def normalize(s)")
-    assert "SyntaxError" in partition_lab("check", folder / FIRST).stdout
+    assert "SyntaxError" in in_process("check", folder / FIRST).stdout
