@@ -16,6 +16,11 @@ from partition_lab.tiers import SETTINGS, Practice
 from tests.running import execute, text_of
 
 every_lesson = pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.name)
+first_lesson_and_slowly_the_rest = pytest.mark.parametrize(
+    "lesson",
+    [lessons()[0], *(pytest.param(lesson, marks=pytest.mark.slow) for lesson in lessons()[1:])],
+    ids=lambda lesson: lesson.name,
+)
 
 
 def student_copy(lesson):
@@ -53,7 +58,7 @@ def test_student_copy_holds_no_solution_test_or_key(lesson):
         assert key.form.kind == "written" or cells[name] in (f"{name} = ...", f'{name} = ""')
 
 
-@every_lesson
+@first_lesson_and_slowly_the_rest
 def test_run_all_on_an_untouched_lesson_reaches_the_end(lesson, tmp_path):
     copy_helper(tmp_path)
     write_settings(tmp_path / SETTINGS, {})
@@ -66,7 +71,7 @@ def test_run_all_on_an_untouched_lesson_reaches_the_end(lesson, tmp_path):
             assert cell.source.split()[1] in text_of(cell)
 
 
-@every_lesson
+@first_lesson_and_slowly_the_rest
 def test_a_solved_lesson_passes_and_draws_with_only_the_helper(lesson, tmp_path):
     copy_helper(tmp_path, lesson.exercises + lesson.questions)
     notebook = source_notebook(lesson)

@@ -117,8 +117,9 @@ def test_bad_input_gets_one_line(folder, args, message):
     (folder / "empty").mkdir()
     result = in_process(*args, cwd=folder)
     assert (result.returncode, result.stdout) == (2, "")
-    assert message in result.stderr
-    assert result.stderr.count("\n") == 1
+    # A busy machine has time to show progress first.
+    [line] = (x for x in result.stderr.splitlines() if not x.startswith("Checking ..."))
+    assert message in line
 
 
 def test_a_worked_solution_serves_later_answers_but_is_no_pass(folder):
