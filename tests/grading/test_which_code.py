@@ -102,6 +102,12 @@ def test_a_later_cell_does_not_change_the_hint(graded):
     assert (spoilt.score, spoilt.feedback) == (alone.score, alone.feedback)
 
 
+def test_a_builtin_that_is_rebound_later_is_no_helper(graded):
+    wrong = "def normalize(s):\n    return s / len(s)"
+    alone, spoilt = (graded("01", *x, normalize=wrong) for x in ([], ["len = 6"]))
+    assert item(spoilt, "normalize").feedback == item(alone, "normalize").feedback
+
+
 def test_a_quiz_answer_gets_one_try_its_last(graded):
     assert losses(graded("01", "q_three_z = 21")) == {"q_three_z": "failed"}
     assert losses(graded("01", "q_three_z = 20", q_three_z="q_three_z = 21")) == {}

@@ -18,7 +18,11 @@ class Moments:
     def __init__(self, pieces: Mapping[int, Piece], added: Mapping[int, set[str]]) -> None:
         """`added` has the new names that each step left behind, if it has been run."""
         self.pieces, self.added = pieces, added
-        self.firsts = {name: step for step in reversed([*pieces]) for name in pieces[step].binds}
+        self.firsts = {  # the step that first binds each name that Python does not have
+            name: step
+            for step in reversed([*pieces])
+            for name in (pieces[step].binds | added.get(step, set())) - vars(builtins).keys()
+        }
         # Each step that may alter what exists already, and the step from which that exists.
         self.upsets = dict(self._upsets())
 
