@@ -38,14 +38,16 @@ def test_doing_nothing_earns_nothing_and_each_nearer_miss_earns_more(name, idle,
 @pytest.mark.parametrize("name", [name for name in NAMES if practice(name).pairs])
 def test_a_second_slip_never_earns_points(name):
     suite, answers = fresh(name), combined(spec(name))
-    alone = [mistake.function for mistake in spec(name).mistakes if mistake.hint]
+    names, alone = zip(*((m.name, m.function) for m in spec(name).mistakes if m.hint), strict=True)
 
     def points(function):
         trials = list(run_cases(suite, as_answer(spec(name), function)))
         return sum(c.points for c in suite.credits if not any(t.fails(c) for t in trials))
 
-    # The saved pairs leave out slips that undo each other. Two signs can still cancel in one part.
+    # The saved pairs leave out slips that undo each other. In one part alone, two signs can still
+    # cancel, and so can a missing division and an extra one. That part is then right.
     saved = [pair for pair in map(tuple, practice(name).pairs.members.tolist()) if pair in answers]
     saved = [p for p in saved if any(form is not NEGATED for _, form in answers[p].changes)]
+    saved = [p for p in saved if {names[at] for at in p} != {"sum for mean", "averaged twice"}]
     for i, j in random.Random(1).sample(saved, 1 if suite.replay else 5):
         assert points(answers[i, j]) <= min(points(alone[i]), points(alone[j]))
