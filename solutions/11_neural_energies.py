@@ -406,8 +406,8 @@ heights(axes[2], normalised(net.log_p_tilde), 3, f"your network: L = {curve[1000
 dots(axes[3], buffer, 3, "its buffer")
 
 # %% [markdown]
-# The network ends within about 0.2 of the best possible, and training never computed $Z$. Only our
-# pictures needed it. Look closely, though: the largest blob has come out too heavy.
+# The network ends within a few tenths of the best possible, and training never computed $Z$. Only
+# our pictures needed it. Look closely, though: the largest blob has come out too heavy.
 
 # %% [markdown]
 # ## Good samples, bad density
@@ -442,7 +442,8 @@ for row, (name, (buffer, samples, curve)) in zip(axes, runs.items(), strict=True
 #
 # Nothing went wrong with the optimiser, and the curve shows no sign of coming back. What was
 # trained is the whole recipe "start from noise and take 20 steps". It is a good generator, and $p$
-# is not what it generates. With 5% of restarts, you saw a little of the same.
+# is not what it generates. With 5% of restarts, you saw a little of the same. Even chains that
+# are never restarted seldom change blobs, so their model's shares are only roughly right.
 
 # %% question="q_short_run"
 
@@ -526,6 +527,7 @@ for i, ax in enumerate(axes.flat):
     ax.hlines(variances, 1, calls[-1], color="black", linestyle=":", label="the variances of p")
     ax.set(title="your choice" if i == sound else f"suspect {i}", ylim=(-0.2, 2.8))
 fig.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
+axes[0, 0].set_xticks([1, 5, 10, 15])
 fig.supxlabel("call")
 
 # %% [markdown]

@@ -106,7 +106,8 @@ for ax, (data, upper, s) in zip(axes, worlds.values(), strict=True):
 # %% [markdown]
 # Two very different densities, and the same arrows. Near a blob, $\log p$ is the log of its share
 # plus the log of its own Gaussian, and the share is a constant that the gradient removes, just as
-# it removed $Z$. The two scores differ only in a thin strip along the dotted line.
+# it removed $Z$. The two scores differ only in a thin strip along the dotted line, where we have
+# drawn no arrows.
 #
 # A chain learns the shares only by crossing that line again and again. But the line lies in a
 # **valley**, where $\log p$ is more than 23 below either peak, and the wait for one crossing
@@ -207,9 +208,9 @@ ax.legend(loc="center right")
 
 # %% [markdown]
 # After 500 steps both clouds have the right *shapes*, and no single point would give the plain one
-# away. But its shares are those of its starts, half and half, however long it runs. The annealed
-# chains come within a few points of 80%. They are not exact: each level's steps are few and
-# biased, and the last level still holds a little noise.
+# away. But its shares are those of its starts, half and half, and a million steps would not change
+# that. The annealed chains come within a few points of 80%. They are not exact: each level's steps
+# are few and biased, and the last level still holds a little noise.
 
 # %% question="q_ladder_faults"
 
@@ -477,9 +478,9 @@ dots(right, path[-1], 4.5, f"mean exact log p: {blobs.log_p(path[-1]).mean():.2f
 # forms.
 #
 # And $Z$? The sampler starts from a Gaussian, which is normalised, and each step only moves
-# probability about. Whatever network supplies the score, what comes out is a distribution. It need
-# not even be the gradient of any $\log \tilde p$. The partition function has not been estimated. It
-# has been designed away.
+# probability about. Whatever network supplies the score, what comes out is a distribution. The
+# network's arrows need not even be the gradient of any $\log \tilde p$. The partition function has
+# not been estimated. It has been designed away.
 
 # %% question="q_clean_guess"
 

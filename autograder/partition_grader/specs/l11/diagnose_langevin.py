@@ -44,7 +44,10 @@ def error(covariances: Array, variances: Array, eps: Array) -> Array:
     return np.asarray(covariances - exact[:, :, None] * np.eye(2))
 
 
-NEARER = " It ends nearer to p than a true step does. Should a step of this size reach p?"
+NEARER = (
+    " It ends nearer to p than a true step does. Do you compare with a true step of this size, "
+    "with all its noise and its bias?"
+)
 BROKEN = [
     Broken("half the step size", run(size=0.5), "You trusted one that halves eps." + NEARER),
     Broken(
@@ -55,8 +58,8 @@ BROKEN = [
     Broken(
         "two steps",
         run(steps=2),
-        "You trusted one that takes two steps in a call. It settles where a true step does. Does "
-        "your experiment look at the way there?",
+        "You trusted one that takes two steps in a call. It settles where a true step does, only "
+        "sooner. Do you compare each call with where a true step would be by then?",
     ),
     Broken(
         "noise shared by coordinates",

@@ -40,7 +40,7 @@ SPEC = sampler(
     case,
     nudges=(
         "Two loops: over the levels outside, and over the steps inside. What is fixed for a level?",
-        "Work out the level's step size first. It takes the place of eps in the drift and in the "
+        "Work out the level's step size first. That, and not `eps`, goes into the drift and the "
         "noise. `rng.standard_normal` takes a shape.",
     ),
     mistakes=named.table(annealed_langevin, [

@@ -68,6 +68,8 @@ SPEC = Exercise(
          "Your points overshoot the clean guess. On which side of it does the noise lie?"),
         ("shares swapped", "left", lambda left: 1 - left,
          "You leave the noise that should go. What should `next_sigma = 0` leave?"),
+        ("noise added to y", "left", lambda left: 1 + left,
+         "You add the next level's noise to y, which still holds its own. What is it added to?"),
         ("only the move", "result", lambda right, y: right - y,
          "You return how far each point moves. Where does it end up?"),
     ]),

@@ -54,6 +54,8 @@ SPEC = Exercise(
          "Your shares sum to 100. What should they sum to?"),
         ("divided by the modes", "result", lambda counts: counts / len(counts),
          "You divide by the number of modes. A share of what is asked for?"),
+        ("divided by the entries", "result", lambda counts, x: counts / x.size,
+         "You divide by the number of entries of `x`. How many points does it hold?"),
         ("farthest centre", "distances", np.negative,
          "Each point goes to the centre that is farthest from it. Which end do you want?"),
         ("first coordinate only", "gaps", lambda gaps: gaps[:, :, :1],
