@@ -6,11 +6,14 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from partition_grader.lessons.catalog import CHECKOUT
 
 PACKAGES = ("autograder", "reference", "exercises")
 
 
+@pytest.mark.slow
 def test_an_exercise_takes_two_edits_and_one_command(tmp_path):
     for folder in (*PACKAGES, "solutions"):
         shutil.copytree(CHECKOUT / folder, tmp_path / folder)

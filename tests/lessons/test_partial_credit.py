@@ -35,6 +35,7 @@ def test_doing_nothing_earns_nothing_and_each_nearer_miss_earns_more(name, idle,
     assert scores[-1] < spec(name).points
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in NAMES if practice(name).pairs])
 def test_a_second_slip_never_earns_points(name):
     suite, answers = fresh(name), combined(spec(name))
