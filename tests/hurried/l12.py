@@ -42,6 +42,7 @@ WRONG = {
             "no minlength": {", minlength=len(centres)": ""},
             "argmax": {"argmin": "argmax"},
             "counts": {" / len(x)": ""},
+            "size": {"len(x)": "x.size"},
         },
     ),
     "annealed_langevin": edited(
@@ -74,6 +75,7 @@ WRONG = {
             "no half": {"0.5 * ": ""},
             "norm": {"(v * s).sum(1) ** 2": "(s * s).sum(1)"},
             "no v": {"(v * change)": "change"},
+            "matrix product": {"v * change": "v @ change.T"},
         },
     ),
     "diffusion_step": edited(
@@ -83,6 +85,7 @@ WRONG = {
             "no square": {"**2": ""},
             "z's sign": {"(y - x)": "(x - y)"},
             "z not scaled": {" / sigma": ""},
+            "onto y": {"return x": "return y"},
         },
     ),
 }
