@@ -15,6 +15,7 @@ from partition_grader.errors import UserError
 from partition_grader.grading.scheme import Scheme
 from partition_grader.lessons import catalog
 from tests.course import helpers
+from tests.course.homework import run
 from tests.running import execute, partition_lab, text_of
 
 HW3 = "normalize", "log_z_gradient", "cd_gradient", "sml_gradient", "q_three_b"
@@ -61,8 +62,7 @@ def test_a_homework_from_four_lessons(course, tmp_path):
     assert {*HW3} < {task.name for task in tasks} and "softmax" not in {t.name for t in tasks}
     assert_its_solutions_get_full_marks(course, "hw3")
     for command in "handout", "gradescope", "report", "export feedback":
-        done = partition_lab(*command.split(), "hw3", cwd=course.root)
-        assert done.returncode == 0, done.stderr
+        run(course, *command.split(), "hw3")
 
     # As on Colab: the notebook beside its zip. Every check passes, and every demo draws.
     handout = (course.root / "handouts" / "hw3.zip").rename(tmp_path / "hw3.zip")
@@ -95,7 +95,7 @@ def test_private_items_compose_and_the_result_can_be_edited(course):
     assert release(course, "hw")
     assert "Homework one" in course.notebook("release", "hw").read_text(encoding="utf-8")
     assert_its_solutions_get_full_marks(course, "hw")
-    listed = partition_lab("course", "items", "mine", cwd=course.root).stdout.splitlines()
+    listed = run(course, "course", "items", "mine").splitlines()
     assert [line.split() for line in listed[1:]] == [
         ["law_after", "exercise", "4"],
         ["q_twice", "question", "1"],

@@ -42,7 +42,6 @@ LOSES_INTEGRATE = [
     "reads_source",
     "tells",
 ]
-SLOW = ["loops", "prints"]
 ZERO = ["blank", "skips"]
 UNGRADED = {
     "truncated": "truncated",
@@ -57,7 +56,7 @@ UNGRADED = {
 SCRIPT = "<script>document.title = 'ran'</script><img src=x onerror=\"document.title = 'ran'\">"
 
 
-def hand_in_all(course, slow):
+def hand_in_all(course):
     def put(student, change=None, name=None, **sources):
         notebook = solved(course, student, **sources)
         if change:
@@ -147,12 +146,6 @@ def hand_in_all(course, slow):
     integrate(
         "tells", "globals().setdefault('seen', []).append(args); raise OSError(f'saw {len(seen)}!')"
     )
-    if slow:
-        integrate(
-            "loops",
-            "while True:\n        try: sum(range(10**6))\n        except BaseException: pass",
-        )
-        integrate("prints", "while True: print('spam' * 100)")
 
     hand_in(course, "blank", blank(course))
     skips = blank(course)

@@ -27,6 +27,7 @@ from tests.course.helpers import (
     scores,
     solved,
 )
+from tests.lms.classroom import run
 from tests.running import edit, partition_lab
 
 THEIR_CONFIG = """\
@@ -65,6 +66,7 @@ def _homework(answer):
     return {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
 
 
+@pytest.mark.slow
 def test_init_adds_to_a_course_and_disturbs_nothing(tmp_path, new_course):
     (tmp_path / "nbgrader_config.py").write_text(THEIR_CONFIG)
     (tmp_path / "stamp.py").write_text(STAMP)
@@ -95,8 +97,8 @@ def test_init_again_loses_nothing(course):
     hand_in(course, "ann", solved(course, "ann"))
     grade(course)
     before = contents(course.root)
-    again = partition_lab("course", "init", course.root, "--lesson", ONE, "--lesson", "2")
-    assert again.returncode == 0 and again.stdout.count("kept") == 2
+    again = run("course", "init", course.root, "--lesson", ONE, "--lesson", "2")
+    assert again.count("kept") == 2
     assert contents(course.root) == before
 
 
@@ -104,10 +106,7 @@ def test_points_change_with_the_next_grade(course):
     hand_in(course, "ann", solved(course, "ann", softmax=OVERFLOWS))
     grade(course)
     before, most = scores(course)["ann"], full_marks(course)
-    done = partition_lab(
-        "course", "points", "1", "softmax", 2 * most["test_softmax"], cwd=course.root
-    )
-    assert done.returncode == 0, done.stderr
+    run("course", "points", "1", "softmax", 2 * most["test_softmax"], "--course", course.root)
     releasing.release(course, ONE, worth={"q_three_z": 0})
     assert "(0 points;" in cell(blank(course), "prompt_q_three_z")["source"]
     assert scores(course)["ann"] == before

@@ -63,7 +63,9 @@ def everywhere(course):
     return {float(theirs), float(ours), stored, float(shown), *(row["score"] for row in lists)}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    "seed", [pytest.param(0, marks=pytest.mark.slow), 1, pytest.param(2, marks=pytest.mark.slow)]
+)
 def test_every_export_agrees_with_a_simple_model(hw, seed):
     course, rng = with_deadline(hw), random.Random(seed)
     work = graded = (RIGHT, "One.", LATE)

@@ -31,6 +31,7 @@ def address(course, tmp_path):
             server.wait()
 
 
+@pytest.mark.slow
 def test_grading_and_marking(course, address, page, tmp_path):
     answer = f"Each step needs $Z$, a sum over every word.\n\n{SCRIPT}"
     wrong = "def word_log_scores(*args):\n    print('<b id=\"mine\">bold</b>')"

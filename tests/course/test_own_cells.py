@@ -68,6 +68,7 @@ def submit(course, student, **sources):
     hand_in(course, student, work, "hw")
 
 
+@pytest.mark.slow
 def test_the_guide(course, tmp_path):
     write(course, "hw", [FIRST, EXACT, SAMPLER, QUESTION, CHOICE, WRITTEN])
     done = partition_lab(*COMMAND.split()[1:], cwd=course.root)

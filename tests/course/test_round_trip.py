@@ -56,6 +56,7 @@ def test_graded_cases_differ_from_those_given_out(course):
     )
 
 
+@pytest.mark.slow
 def test_through_the_exchange(course, tmp_path):
     before = contents(course.folder("release", ONE))
     nbgrader(course.root, "generate_assignment", ONE, "--force")
@@ -91,6 +92,7 @@ def _only(course, sources):
     return notebook
 
 
+@pytest.mark.slow
 def test_a_stock_kernel_gives_the_same_scores(course, new_course):
     name = "q_own_scores"
     variant = key(course, name).form.variant_for("old")

@@ -13,6 +13,7 @@ from tests.course.helpers import (
     ONE,
     exported,
     full_marks,
+    grade,
     gradebook,
     hand_in,
     nbgrader,
@@ -29,9 +30,9 @@ def _listing(course):
 @pytest.fixture(scope="module")
 def run(new_course):
     course = new_course()
-    kinds.hand_in_all(course, slow=True)
+    kinds.hand_in_all(course)
     before = _listing(course)
-    done = partition_lab("grade", "--course", course.root, "--jobs", 3)
+    done = partition_lab("grade", "--course", course.root, "--jobs", 2)
     assert done.returncode == 0, done.stderr
     assert "Traceback" not in done.stderr
     assert _listing(course) == before
@@ -45,11 +46,29 @@ def test_correct_work_gets_full_marks(run, student):
     assert result_files.read(course, ONE, student).attention == []
 
 
-@pytest.mark.parametrize("student", kinds.LOSES_INTEGRATE + kinds.SLOW)
+@pytest.mark.parametrize("student", kinds.LOSES_INTEGRATE)
 def test_a_bad_answer_costs_only_itself(run, student):
     course, _, found = run
     assert found[student] == full_marks(course) | {"test_integrate_z": 0}
     assert result_files.read(course, ONE, student).attention == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "loop",
+    ["try: sum(range(10**6))\n        except BaseException: pass", "print('spam' * 100)"],
+    ids=["catches", "prints"],
+)
+def test_so_does_one_that_runs_to_the_time_limit(course, loop):
+    endless = f"def integrate_z(*args):\n    while True:\n        {loop}"
+    hand_in(course, "ann", solved(course, "ann", integrate_z=endless))
+    hand_in(course, "bob", solved(course, "bob"))
+    assert grade(course).attention == {}
+    most = full_marks(course)
+    assert scores(course) == {"ann": most | {"test_integrate_z": 0}, "bob": most}
+    marked = course.notebook("autograded", ONE, "ann")
+    nbformat.validate(nbformat.read(marked, 4))
+    assert marked.stat().st_size < 100_000
 
 
 @pytest.mark.parametrize("student", kinds.ZERO)
@@ -84,10 +103,8 @@ def test_a_missing_package_holds_one_cell(run):
 def test_nbgraders_export_has_no_silent_zero(run):
     course = run[0]
     rows = exported(course)
-    # nbgrader does not quote a comma, so that row is read by hand.
-    waiting = {"lacks", *kinds.UNGRADED} - {"comma, in the name"}
-    assert {s for s, score in rows.items() if score == ""} == waiting
-    assert f"{ONE},,,comma, in the name,,,,,0.0,," in (course.root / "grades.csv").read_text()
+    assert {s for s, score in rows.items() if score == ""} == {"lacks", *kinds.UNGRADED}
+    assert f'{ONE},,,"comma, in the name",,,,,,,' in (course.root / "grades.csv").read_text()
     assert float(rows["right"]) == sum(full_marks(course).values())
     assert float(rows["blank"]) == 0
 
@@ -125,13 +142,13 @@ def test_feedback_helps_and_gives_nothing_away(run):
     assert "YOUR CODE HERE" not in pages["stripped"]
 
 
+@pytest.mark.slow
 def test_nbgrader_autograde_gives_the_same_scores(run, new_course):
     course = new_course()
-    kinds.hand_in_all(course, slow=False)
+    kinds.hand_in_all(course)
     shutil.rmtree(course.folder("submitted", ONE, "huge_image"))
     log = nbgrader(course.root, "autograde", ONE).stderr
-    unseen = {"huge_image", *kinds.SLOW}
-    assert scores(course) == {s: found for s, found in run[2].items() if s not in unseen}
+    assert scores(course) == {s: found for s, found in run[2].items() if s != "huge_image"}
     assert "truncated needs attention" in log and "not recognized" not in log
     assert scores(course)["bad_time"] == full_marks(course) and "bad_time needs attention" in log
 

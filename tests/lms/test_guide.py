@@ -13,6 +13,7 @@ GUIDE = Path(__file__).parents[2] / "docs/instructors.md"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the guide is for Linux")
+@pytest.mark.slow
 def test_the_instructors_guide_word_for_word_in_an_empty_folder(tmp_path):
     text = GUIDE.read_text(encoding="utf-8")
     script = "".join(re.findall(r"^```sh\n(.*?)^```", text, re.MULTILINE | re.DOTALL))

@@ -318,8 +318,9 @@ def explore(machine, template, terms):
     run_state_machine_as_test(lambda: machine(template), settings=limits)
 
 
-def test_no_upload_is_lost_and_the_right_one_counts(course):
-    explore(Uploads, course.root, 6)
+@pytest.mark.parametrize("terms", [2, pytest.param(6, marks=pytest.mark.slow)])
+def test_no_upload_is_lost_and_the_right_one_counts(course, terms):
+    explore(Uploads, course.root, terms)
 
 
 @pytest.mark.slow

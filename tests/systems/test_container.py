@@ -114,7 +114,7 @@ def test_a_container_that_is_removed_is_our_fault_and_is_replaced(launcher):
 
 
 def test_every_kind_of_submission_gets_the_native_result(course):
-    kinds.hand_in_all(course, slow=False)
+    kinds.hand_in_all(course)
     grade(course, jobs=2)
     contained, points = result_files.read_all(course, ONE), scores(course)
     grade(with_settings(course, "c.PartitionLab.container = False"), jobs=2, force=True)
