@@ -108,7 +108,7 @@ def test_an_old_mark_waits_for_a_new_answer_with_the_same_verdict(tmp_path):
     assert standings(course, "hw")["cy_103"].unmarked == ["test_mean_square"]
 
 
-@pytest.mark.parametrize("name", ["format-1", "term-1"])
+@pytest.mark.parametrize("name", [pytest.param("format-1", marks=pytest.mark.slow), "term-1"])
 def test_a_learners_folder_keeps_its_answers(name, tmp_path):
     unpacked(name, tmp_path)
     assert partition_lab("start", tmp_path / "learner", "--no-launch").returncode == 0
