@@ -47,5 +47,11 @@ def main() -> None:
     try:
         build_app()(prog_name="partition-lab")
     except (UserError, OSError) as error:
-        print(f"partition-lab: {error}", file=sys.stderr)
+        print(f"partition-lab: {_explained(error)}", file=sys.stderr)
         sys.exit(2)
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, FileNotFoundError) and error.filename and not error.filename2:
+        return f"There is no file or folder called {error.filename}."
+    return str(error)

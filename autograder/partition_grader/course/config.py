@@ -156,7 +156,8 @@ class Course:
         alike = [x for x in lessons if wanted.lower().zfill(2) in (x.lower(), x.split("_")[0])]
         if len(alike) != 1:
             known = ", ".join(lessons) or "none"
-            raise UserError(f'This course has no lesson called "{name}". It has: {known}.')
+            hint = " `partition-lab course init .` adds the rest." if wanted.isdigit() else ""
+            raise UserError(f'This course has no lesson called "{name}". It has: {known}.{hint}')
         return alike[0]
 
 

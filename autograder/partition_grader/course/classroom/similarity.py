@@ -28,7 +28,8 @@ def write_code(course: Course, lesson: str, folder: Path) -> Filled:
         else:
             written.left.append((student, standing.problem or "No exercise was answered."))
     if not programs:
-        raise UserError(f"No code has been graded in {lesson}. Run `partition-lab grade` first.")
+        why = "{}: {}".format(*written.left[0]) if written.left else "Nobody has handed it in."
+        raise UserError(f"No code has been graded in {lesson}. {why}")
 
     for earlier in (folder / "submissions").glob("*/"):
         if earlier.name not in programs and (earlier / file).is_file():

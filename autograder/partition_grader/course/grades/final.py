@@ -165,8 +165,9 @@ def find_student(known: Iterable[Person], text: str) -> Person:
     if len(found) == 1:
         return found[0]
     alike = found or [p for p in everyone if any(fold(text) in name for name in names(p))]
-    hint = f" Is it {' or '.join(person.id for person in alike[:5])}?" if alike else ""
-    raise UserError(f'"{text}" names {"several students" if found else "no student"}.{hint}')
+    ids = " or ".join(person.id for person in alike[:5])
+    hint = f"Is it {ids}?" if alike else "`nbgrader db student list` shows their ids."
+    raise UserError(f'"{text}" names {"several students" if found else "no student"}. {hint}')
 
 
 def _marks(
