@@ -45,7 +45,7 @@ def three_blobs():
     return Blobs(np.array([[-1.3, -0.8], [1.3, -0.8], [0, 1.4]]), np.array([0.5, 0.3, 0.2]), 0.4)
 
 
-def train_with(gradient, advance, restart, rng, updates=1000):
+def train_net(gradient, advance, restart, rng, updates=1000):
     """Climb `gradient` on 5,000 points, with 1,000 chains of which `advance` moves 100 an update.
 
     Returns the network, the chains, and the exact log-likelihood of new data every 100 updates.
@@ -388,12 +388,12 @@ def replay(buffer, chosen, grad_log_p, eps, k, restart, rng):
 
 
 # %% [markdown]
-# Now train. `train_with`, from the first cell, makes 1,000 updates with your two functions, and 20
+# Now train. `train_net`, from the first cell, makes 1,000 updates with your two functions, and 20
 # steps of size 0.02 in each. The data come from three blobs whose density we know, so we know the
 # best log-likelihood that any model could expect, $-2.03$. This takes a few seconds.
 
 # %% demo="energy_gradient replay"
-net, buffer, curve = train_with(energy_gradient, replay, 0.05, np.random.default_rng(0))
+net, buffer, curve = train_net(energy_gradient, replay, 0.05, np.random.default_rng(0))
 
 ### PICTURE
 fig, axes = figure(1, 4, figsize=(12, 3.3), width_ratios=[1.3, 1, 1, 1])
@@ -421,7 +421,7 @@ dots(axes[3], buffer, 3, "its buffer")
 # %% demo="energy_gradient replay"
 rng, runs = np.random.default_rng(0), {}
 for name, restart in [("never restarted", 0.0), ("short-run", 1.0)]:
-    net, buffer, curve = train_with(energy_gradient, replay, restart, rng)
+    net, buffer, curve = train_net(energy_gradient, replay, restart, rng)
     runs[name] = buffer, exact_samples(net.log_p_tilde, 1000, rng), curve
 
 ### PICTURE
