@@ -55,7 +55,7 @@ def test_a_known_slip_fails_and_is_named(name, label):
         ("diagnose_sml", "first call", "only its first call"),
         ("diagnose_sml", "exact gradient", "nears the exact gradient sooner"),
         ("diagnose_langevin", "nearest to p", "ends nearer to p"),
-        ("diagnose_langevin", "last call", "the way there"),
+        ("diagnose_langevin", "last call", "compare each call"),
         ("diagnose_langevin", "variances", "off the diagonal"),
         ("diagnose_ais", "mean of the logs", "mean of their logs"),
         ("diagnose_ais", "highest ESS", "caps its large weights"),
