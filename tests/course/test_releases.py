@@ -27,7 +27,7 @@ from tests.course.helpers import (
     mark_by_hand,
 )
 from tests.course.homework import HW, buttons, rewrite, run, submit
-from tests.running import edit
+from tests.running import edit, partition_lab
 
 
 def by_button(course, lesson):
@@ -168,8 +168,10 @@ def test_points_for_many_items_and_a_total(hw):
 
 @pytest.mark.slow
 def test_init_of_every_lesson_proves_each(tmp_path):
-    said = []
-    course = init.init(tmp_path, catalog.lessons(), said.append)
+    # A process of its own: it forks, and the forks cannot share the tests' one launcher.
+    done = partition_lab("course", "init", tmp_path)
+    assert done.returncode == 0, done.stderr
+    said, course = done.stdout.splitlines()[:-1], Course.open(tmp_path)
     assert said == [f"added  {lesson.name}" for lesson in catalog.lessons()]
     assert len(course.lessons) == len(said) and not course.drafts.exists()
 

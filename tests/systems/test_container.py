@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from functools import partial
 
 import psutil
 import pytest
@@ -121,6 +122,8 @@ def test_every_kind_of_submission_gets_the_native_result(course):
     native = result_files.read_all(course, ONE)
     assert points == scores(course) and points["own_module"] == full_marks(course)
     assert "container_packages" in contained["lacks"].attention.pop()
+    assert contained["lacks"].image.startswith("localhost/partition-lab:")
+    contained["lacks"].image = ""
     for results in contained, native:  # the file is refused here, and does not exist there
         results["reads_source"].items = [
             replace(item, feedback="", hint="", cause="") for item in results["reads_source"].items
@@ -150,7 +153,11 @@ def test_killing_grade_leaves_no_container(course, how):
     waits = "def normalize(s):\n    import os\n    os.system('sleep 9.75')"
     hand_in(course, "ann", solved(course, "ann", normalize=waits))
     command = [sys.executable, "-m", "partition_grader", "grade"]
-    with subprocess.Popen(command, cwd=course.root, start_new_session=True) as grading:
+    # Tests that were started in the background would pass on their deafness to Ctrl+C.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, cwd=course.root, start_new_session=True, preexec_fn=listen
+    ) as grading:
         try:
             name = until(lambda: busy_container(grading.pid), 60)
             family = psutil.Process(grading.pid).children(recursive=True)
