@@ -150,6 +150,8 @@ SHALLOW = {
         "grand mean": least(lambda dW, *s: abs(np.mean(dW - exact_dW(*s)))),
         "direction": least(lambda dW, *s: -cosine(dW.mean(0), exact_dW(*s))),
         "consensus": lambda dW, *_: consensus(dW.mean(1)),
+        "first row": least(lambda dW, *s: np.abs(dW.mean(0) - exact_dW(*s))[0].max()),
+        "last column": least(lambda dW, *s: np.abs(dW.mean(0) - exact_dW(*s))[:, -1].sum()),
     },
     "diagnose_steps": {
         "stationary": least(lambda T, *m: np.abs(ref.rbm_visible_law(*m) @ (T - np.eye(8))).sum()),

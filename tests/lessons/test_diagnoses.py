@@ -50,6 +50,7 @@ def test_a_known_slip_fails_and_is_named(name, label):
         ("diagnose_gradients", "steadiest", "uses many"),
         ("diagnose_gradients", "grand mean", "wrong columns"),
         ("diagnose_gradients", "direction", "wrong length"),
+        ("diagnose_gradients", "first row", "any single entry"),
         ("diagnose_steps", "stationary", "leaves p(v) as it is"),
         ("diagnose_steps", "unit means", "on together"),
         ("diagnose_sml", "first call", "only its first call"),

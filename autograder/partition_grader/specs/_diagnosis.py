@@ -1,7 +1,7 @@
 """A diagnosis: from the runs of several implementations, find the one that is sound.
 
 A line-up is kept only if it has the margin that the lesson states, so an experiment that respects
-that margin cannot fail. A guess passes with a chance of one in 9 ** 12, for five bugs.
+that margin cannot fail. A guess passes with a chance of one in 9 ** 12.
 An experiment with a small slip is right in most line-ups, so each slip has one that misleads it.
 """
 
@@ -17,7 +17,7 @@ from partition_lab.engine.calls import Array
 from partition_lab.engine.cases import Check
 from partition_lab.engine.probes import Pick
 
-LINE_UPS = 12
+LINE_UPS, SUSPECTS = 12, 9
 
 Run = Callable[..., Array]
 """Takes a generator and the setting, and gives what one implementation was seen to do."""
@@ -89,8 +89,9 @@ class Diagnosis:
         return int(np.argmin([slip.measure(*suspect, *setting) for suspect in suspects]))
 
     def line_up(self, number: int, rng: np.random.Generator) -> Args:
-        """Every suspect once, and one bug three times more: no majority can be trusted."""
-        bugs = [None, *self.broken, *[self.broken[number % len(self.broken)]] * 3]
+        """Every bug once, and one of them in the places left: no majority can be trusted."""
+        bugs = [None, *self.broken]
+        bugs += [self.broken[number % len(self.broken)]] * (SUSPECTS - len(bugs))
         slips = self.slips[number : number + 1]
         while True:
             setting = self.setting(rng)

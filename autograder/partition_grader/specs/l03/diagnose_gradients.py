@@ -29,6 +29,12 @@ def estimator(particles: int, bend: Run = lambda p: p, finish: Run = lambda dW: 
     return run
 
 
+def one_entry_off(rng: Generator, v: Array, W: Array, b: Array, c: Array) -> Array:
+    """Which entry it is depends on the model, so an experiment has to read them all."""
+    entry = np.outer(b == b.max(), c == c.max())
+    return estimator(400, finish=lambda dW: dW + 0.12 * entry)(rng, v, W, b, c)
+
+
 def independent(p: Array) -> Array:
     return np.asarray(np.prod(np.where(STATES == 1, p @ STATES, 1 - p @ STATES), axis=1))
 
@@ -71,6 +77,12 @@ BROKEN = [
         estimator(100, finish=lambda dW: 1.5 * dW),
         "You trusted one whose gradient has the right direction and the wrong length. Does your "
         "experiment see both?",
+    ),
+    Broken(
+        "one entry off",
+        one_entry_off,
+        "You trusted one that is right in most entries of `dW`. It uses many particles, so its "
+        "runs agree closely. Would a bias in any single entry show in what you measure?",
     ),
 ]
 
