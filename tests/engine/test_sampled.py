@@ -1,5 +1,6 @@
 """Laws that are sampled from the oracle: the bound, the verdicts and the hints."""
 
+import re
 from functools import cache, partial
 
 import numpy as np
@@ -12,7 +13,7 @@ from partition_grader.cases.drawing import as_answer, freeze
 from partition_grader.laws import Rows, Sampled
 from partition_grader.spec import Mistake
 from partition_lab.engine.codec import decode, encode
-from partition_lab.engine.feedback import render
+from partition_lab.engine.feedback import example_text, render
 from partition_lab.engine.judge import judge
 from partition_lab.engine.repeats import BATCHES
 
@@ -86,7 +87,18 @@ def test_a_correct_answer_passes_however_it_draws_and_rounds(answer):
 def test_a_wrong_law_fails_with_a_true_hint(keep, change, words):
     found = verdict(partial(step, **{"keep": keep, **change}), keep=keep)
     assert found.status == "failed" and words in found.hint
-    assert "Over 400 calls, the share in which" in render(found, "test")
+    assert "Over 400 calls, " in render(found, "test")
+
+
+def test_a_wrong_law_is_shown_in_plain_words():
+    def text(**change):
+        return " ".join(example_text(verdict(partial(step, keep=0, **change), keep=0)).split())
+
+    one_entry = r"y\[\d+, \d\] should be below \S+ about \d+% of the time. Yours is below it \d+%"
+    assert re.search(one_entry, text(drift=-1))
+    whole = r"y as a whole has the wrong distribution: .* about (\d+)% of calls does so in (\d+)%"
+    right, yours = re.search(whole, text(noise=lambda r, s: r.normal(size=s[1]))).groups()
+    assert int(right) < int(yours)
 
 
 def test_credit_rises_with_how_much_is_right():

@@ -111,7 +111,7 @@ def _shares_below(check: Check, right: Array, yours: Array, at: tuple[int, ...])
 def _shares_of_view(check: Check, right: Array, yours: Array, at: tuple[int, ...]) -> Comparison:
     assert isinstance(probe := check.probe, Shares)
     same = probe.which == probe.which[at]
-    name = probe.view.name(probe.which[at])
+    name = probe.subject(at) or f"a summary of {probe.part or 'the result'}"
     return _below(name, probe.thresholds[same], right[same], yours[same])
 
 

@@ -11,7 +11,8 @@ from .calls import Array, Fault, Rng, Rows
 from .cases import Check
 from .judge import Verdict
 from .optional import optional
-from .probes import Value
+from .probes import Index, Value
+from .sampled import Shares
 from .trials import Trial
 
 WIDTH = 80
@@ -104,6 +105,8 @@ def _miss(check: Check, reading: Array) -> tuple[str, int]:
     at = tuple(map(int, np.unravel_index(worst, reading.shape)))
     bounds = check.expected, reading, check.low, check.high  # a saved one may be a plain float
     right, yours, low, high = (float(np.broadcast_to(a, reading.shape)[at]) for a in bounds)
+    if isinstance(check.probe, Shares):
+        return _wrong_share(check.probe, at, right, yours), 0
     digits = next((d for d in range(3, 17) if f"{right:.{d}g}" != f"{yours:.{d}g}"), 16) + 1
     target = f"{right:.{digits}g}"
     if check.random:
@@ -112,6 +115,21 @@ def _miss(check: Check, reading: Array) -> tuple[str, int]:
     elif low == -np.inf < high:
         return f"{check.probe.subject(at)} should be at most {high:,.0f}. Yours is {yours:,.0f}.", 4
     return f"{check.probe.subject(at)} should be {target}. Yours is {yours:.{digits}g}.", digits
+
+
+def _wrong_share(probe: Shares, at: Index, right: float, yours: float) -> str:
+    start, percent = f"Over {probe.calls:,} calls,", ".0%" if abs(yours - right) > 0.03 else ".2%"
+    if subject := probe.subject(at):
+        return (
+            f"{start} {subject} should be below {probe.thresholds[at]:.4g} about "
+            f"{right:{percent}} of the time. Yours is below it {yours:{percent}} of the time."
+        )
+    if yours < right:  # speak of what happens too often
+        right, yours = 1 - right, 1 - yours
+    return (
+        f"{start} your {probe.part or 'result'} as a whole has the wrong distribution: a pattern "
+        f"that should turn up in about {right:{percent}} of calls does so in {yours:{percent}}."
+    )
 
 
 def _labelled(label: str, value: Array, digits: int = 6) -> str:

@@ -22,14 +22,14 @@ JOINT = "joint law"
 CLIP = 6.0
 """Standardised entries stop here, so that no summary of them is thrown by one wild value."""
 
-# What is averaged over entries: a function of a standardised entry, its steepest slope, its name.
-FEATURES: dict[str, tuple[Callable[[Array], Array], float, str]] = {
-    "level": (lambda z: z, 1.0, "level"),
-    "distance": (np.abs, 1.0, "distance from the centre"),
-    "square": (np.square, 2 * CLIP, "squared distance from the centre"),
-    "peak": (lambda z: np.cos(2 * z), 2.0, "peakedness"),
-    "skew": (lambda z: np.sin(1.5 * z), 1.5, "lopsidedness"),
-    "atom": (lambda z: np.maximum(0, 1 - 50 * np.abs(z)), 50.0, "nearness to the likeliest value"),
+# What is averaged over entries: a function of a standardised entry, and its steepest slope.
+FEATURES: dict[str, tuple[Callable[[Array], Array], float]] = {
+    "level": (lambda z: z, 1.0),
+    "distance": (np.abs, 1.0),
+    "square": (np.square, 2 * CLIP),
+    "peak": (lambda z: np.cos(2 * z), 2.0),
+    "skew": (lambda z: np.sin(1.5 * z), 1.5),
+    "atom": (lambda z: np.maximum(0, 1 - 50 * np.abs(z)), 50.0),
 }
 
 
@@ -68,9 +68,6 @@ class Entries:
     def errors(self) -> Array:
         return np.full(len(self.entries), self.ruler.rounding)
 
-    def name(self, at: int) -> str:
-        return self.ruler.name(self.entries[at])
-
 
 @record
 @dataclass(frozen=True)
@@ -84,9 +81,6 @@ class Gaps(Entries):
     def errors(self) -> Array:
         return 2 * super().errors()
 
-    def name(self, at: int) -> str:
-        return f"the change in {super().name(at)} from one call to the next"
-
 
 @record
 @dataclass(frozen=True)
@@ -97,9 +91,6 @@ class MeanGap(Gaps):
 
     def errors(self) -> Array:
         return np.mean(super().errors() / self.ruler.unit[self.entries], keepdims=True)
-
-    def name(self, at: int) -> str:
-        return f"the mean change in {self.ruler.part} from one call to the next, in spreads,"
 
 
 @record
@@ -117,9 +108,6 @@ class Overshoot:
 
     def errors(self) -> Array:
         return np.array([self.ruler.rounding])
-
-    def name(self, at: int) -> str:
-        return f"the farthest that an entry of {self.ruler.part} lies outside its usual range"
 
 
 @record
@@ -140,13 +128,6 @@ class Pooled:
     def errors(self) -> Array:
         error = self._grouped(self.ruler.rounding / self.ruler.unit[None])[0].mean(axis=1)
         return np.concatenate([FEATURES[feature][1] * error for feature in self.features])
-
-    def name(self, at: int) -> str:
-        feature, group = divmod(at, len(self.groups))
-        first = self.groups[group] * (self.width if self.by_row else 1)
-        where = f"the {'row' if self.by_row else 'column'} of {self.ruler.name(first)}"
-        over = self.ruler.part if self.width == 1 else where
-        return f"the mean {FEATURES[self.features[feature]][2]} over {over}"
 
     def _grouped(self, z: Array) -> Array:
         table = z.reshape(len(z), -1, self.width)
@@ -170,13 +151,6 @@ class Mixtures:
         error = np.concatenate([ruler.rounding / ruler.unit for ruler in self.rulers])
         return error[self.entries] @ np.abs(self.weights)
 
-    def name(self, at: int) -> str:
-        used = self.entries[self.weights[:, at] != 0]
-        if len(used) != 2:
-            return "a weighted sum of the entries"
-        names = [ruler.name(i) for ruler in self.rulers for i in range(len(ruler.unit))]
-        return f"{names[used[0]]} minus {names[used[1]]}, each in units of its own spread,"
-
 
 @record
 @dataclass(frozen=True)
@@ -194,11 +168,6 @@ class Products:
     def errors(self) -> Array:
         error = self.table([r.rounding / r.unit[None] for r in self.rulers])[0].mean(axis=0)
         return CLIP * (error[self.first] + error[self.second])
-
-    def name(self, at: int) -> str:
-        names = [r.name(i) for r in self.rulers for i in range(len(r.unit) // r.shape[0])]
-        pair = f"{names[self.first[at]]} and {names[self.second[at]]}"
-        return f"the mean product of the standardised columns of {pair}"
 
     def table(self, parts: Sequence[Array]) -> Array:
         return np.dstack([z.reshape(len(z), self.rulers[0].shape[0], -1) for z in parts])
@@ -222,8 +191,12 @@ class Shares:
         return np.mean(self.view.values(outcome.parts)[:, self.which] < self.thresholds, axis=0)
 
     def subject(self, at: Index) -> str:
-        name, threshold = self.view.name(self.which[at]), self.thresholds[at]
-        return f"Over {self.calls:,} calls, the share in which {name} is below {threshold:.4g}"
+        """Empty if the number sums up many entries, and so would mean nothing to a student."""
+        if not isinstance(self.view, Entries) or isinstance(self.view, MeanGap):
+            return ""
+        name = self.view.ruler.name(self.view.entries[self.which[at]])
+        between_calls = isinstance(self.view, Gaps)
+        return f"the change in {name} from one call to the next" if between_calls else name
 
 
 @record
