@@ -12,15 +12,14 @@ from partition_lab.engine.store import replacing
 _EPOCH = (2020, 1, 1, 0, 0, 0)  # so that the same files give the same zip
 
 
-def drafted(path: Path) -> AbstractContextManager[Path]:
-    if path.is_dir():
-        raise UserError(f"{path} is a folder. Name a file to write.")
-    return replacing(path)
+def write_file(path: Path, data: bytes | str) -> None:
+    with _drafted(path) as draft:
+        draft.write_bytes(data.encode() if isinstance(data, str) else data)
 
 
 @contextmanager
 def new_zip(path: Path) -> Iterator[zipfile.ZipFile]:
-    with drafted(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+    with _drafted(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         yield archive
 
 
@@ -38,3 +37,9 @@ def add_folder(
         parts = path.relative_to(folder).parts
         if path.is_file() and not any(map(is_clutter, parts)) and parts[0] not in but:
             add(archive, under + "/".join(parts), path.read_bytes())
+
+
+def _drafted(path: Path) -> AbstractContextManager[Path]:
+    if path.is_dir():
+        raise UserError(f"{path} is a folder. Name a file to write.")
+    return replacing(path)

@@ -52,7 +52,7 @@ def export(course, folder):
 def test_a_file_for_each_student_with_what_was_judged(course, tmp_path):
     (gone := tmp_path / "submissions/gone").mkdir(parents=True)
     (gone / f"{ONE}.py").write_text("from an earlier export")
-    assert "flo: No exercise was answered" in export(course, tmp_path)
+    assert "flo  No exercise was answered" in export(course, tmp_path)
     assert sorted(path.name for path in (tmp_path / "submissions").iterdir()) == sorted(BODIES)
     for student, body in BODIES.items():
         code = (tmp_path / "submissions" / student / f"{ONE}.py").read_text(encoding="utf-8")

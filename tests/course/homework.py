@@ -11,7 +11,7 @@ from nbgrader.apps import ExportApp, NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from partition_grader.cli import build_app
+from partition_grader.cli.app import build_app
 from partition_grader.course.config import Course
 from partition_grader.course.release import init, releasing
 from tests.course.helpers import blank, gradebook, hand_in, key, right_reply

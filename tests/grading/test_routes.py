@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from typer.testing import CliRunner
 
-from partition_grader.cli import build_app
+from partition_grader.cli.app import build_app
 from partition_grader.course.config import Course
 from partition_grader.course.release import releasing
 from partition_grader.errors import UserError

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
-from partition_grader.cli import build_app
+from partition_grader.cli.app import build_app
 from partition_grader.lessons.catalog import CHECKOUT, find_lesson
 from partition_grader.lessons.worked import run_program, worked_cells
 from partition_grader.study import tier as study

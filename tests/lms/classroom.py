@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from partition_grader.cli import build_app
+from partition_grader.cli.app import build_app
 from partition_grader.grading.scheme import Scheme
 from partition_lab.engine.forms import ID_NAME
 from tests.course.helpers import ONE, TWO, new_course

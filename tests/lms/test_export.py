@@ -53,6 +53,7 @@ def test_a_written_answer_holds_the_grade_until_it_is_marked(course, tmp_path):
     bundle = zipfile.ZipFile(tmp_path / "f.zip")
     page = f"assignsubmission_file_{WRITTEN_LESSON}_feedback.html"
     assert bundle.namelist() == [f"=Ann_1_{page}", f"Cy_3_{page}"] and "Left out (1)" in said
+    assert "Upload the worksheet to Moodle first" in said
     assert f">{total:g} / " in bundle.read(f"=Ann_1_{page}").decode()
 
 

@@ -70,7 +70,7 @@ def test_undoing_a_collect_lets_the_right_download_in(course, collect, command):
     hand_in(course, "ann_1", b"repaired")
     before = tree(course)
     collect({"ann_1_30_a.ipynb": "wrong", "bo_2_11_a.ipynb": "bo", "cy_3_31_a.ipynb": "stray"})
-    assert "for 2 student(s)" in command("collect", "--undo")
+    assert "for 2 students" in command("collect", "--undo")
     assert tree(course) == before and withdrawn(course, LESSON) == {"cy_3"}
     assert sorted(tree(course, "earlier").values()) == ["first", "stray", "wrong"]
     assert "1 new, 1 resubmitted" in collect({"ann_1_20_a.ipynb": "2nd", "cy_3_21_a.ipynb": "cy"})

@@ -1,6 +1,7 @@
 """A class of 30, from each system's download to its filled sheet."""
 
 from datetime import datetime
+from statistics import median
 
 import pytest
 from nbgrader.api import Gradebook
@@ -83,3 +84,16 @@ def test_the_plain_table_has_no_number_for_ungraded_work(graded, tmp_path):
         else:
             assert float(row["score"]) == float(row["max_score"]) - student.lost
     assert [user for user, row in rows.items() if row["marked_late"]] == [5013]
+
+
+def test_grade_sums_up_the_scores_that_are_not_held(graded):
+    course, students, _ = graded
+    total = sum(task.points for task in Scheme(course.scheme(LESSON)).tasks)
+    scores = [total - s.lost for s in students if s.lost is not None]
+    told = f"so far: median {median(scores):g} of {total:g}, from {min(scores):g} to {total:g}."
+    assert told in run("grade", "--course", course.root)
+
+
+def test_a_canvas_class_gets_no_advice_on_moodle(graded, tmp_path):
+    said = run("export", "feedback", "1", "--course", graded[0].root, "-o", tmp_path / "f.zip")
+    assert "27 feedback pages" in said and "Moodle" not in said

@@ -130,7 +130,7 @@ def test_nbgrader_and_export_give_the_same_fresh_page(course, tmp_path):
     )
     page = zipfile.ZipFile(tmp_path / "f.zip").read(f"di_diaz/{TWO}_feedback.html")
     assert page == (folder / f"{TWO}.html").read_bytes() and b"Model answer" in page
-    assert "with 5 feedback page(s)" in said and "flo_cut" in said
+    assert "with 5 feedback pages" in said and "flo_cut" in said
 
 
 @pytest.mark.slow

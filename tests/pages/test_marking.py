@@ -154,9 +154,7 @@ def test_a_marker_corrects_their_own_mark_but_not_the_instructors(course, return
     assert "the gradebook already has 0" in said
     take(course, first, returned("Bob", ann_lee=(1.5, "Agreed.")))
     assert marks(course) == {"ann_lee": (1.5, "See me.\n\nFair.\n\nAgreed."), "di_diaz": (0, "")}
-    assert (
-        "2 answer(s)" in write_pages(course)[1] and "4 answer(s)" in write_pages(course, "--all")[1]
-    )
+    assert "2 answers" in write_pages(course)[1] and "4 answers" in write_pages(course, "--all")[1]
 
 
 def test_files_that_are_not_as_they_were_saved(course, returned):

@@ -97,7 +97,7 @@ def test_a_stored_history_can_go_back_and_marks_follow(tmp_path):
     assert after("submissions", "hw", "cy-diaz", "--use", 1) == [7.5, 0, 7.5]
     assert after("course", "extend", "hw", "Bo Ito", "--days", 2) == [7.5, 7.5, 7.5]
     assert after("collect", "hw", "--undo") == [3.5, 7.5, 7.5]
-    assert "3 feedback page(s)" in run(course, "export", "feedback", "hw")
+    assert "3 feedback pages" in run(course, "export", "feedback", "hw")
 
 
 def test_an_old_mark_waits_for_a_new_answer_with_the_same_verdict(tmp_path):

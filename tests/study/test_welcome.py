@@ -9,7 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_output
 from typer.testing import CliRunner
 
-from partition_grader.cli import build_app
+from partition_grader.cli.app import build_app
 from partition_grader.lessons.catalog import CHECKOUT, find_lesson
 from partition_grader.study import welcome
 from partition_grader.study.progress import standing, table

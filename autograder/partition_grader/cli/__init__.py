@@ -1,46 +1,14 @@
-"""The `partition-lab` command.
-
-Each module here has a `register(app)` and imports its machinery inside its commands, which keeps
-`--help` quick.
-"""
+"""The `partition-lab` command."""
 
 import io
 import sys
-from importlib import import_module
-
-import typer
 
 from partition_grader.errors import UserError
 
-_MODULES = (
-    "study",
-    "demo",
-    "course",
-    "compose",
-    "submissions",
-    "lms",
-    "classroom",
-    "mark",
-    "report",
-    "explain",
-    "author",
-)
-
-
-def build_app() -> typer.Typer:
-    app = typer.Typer(
-        help="Auto-graded lessons on the partition function.",
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-    )
-    for name in _MODULES:
-        import_module(f"{__name__}.{name}").register(app)
-    return app
-
 
 def main() -> None:
+    from partition_grader.cli.app import build_app  # not for each process that grades
+
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # on Windows, a file would get ? for ✓ and for 李
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

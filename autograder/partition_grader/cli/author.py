@@ -10,14 +10,6 @@ Names = Annotated[
 Seeds = Annotated[int, typer.Option(min=0, help="How many fresh sets of cases to try.")]
 
 
-def register(app: typer.Typer) -> None:
-    author = typer.Typer(help="Build and test lessons, in a checkout.", no_args_is_help=True)
-    author.command()(build)
-    author.command()(mutate)
-    author.command()(ship)
-    app.add_typer(author, name="author")
-
-
 def build(names: Names = None, seeds: Seeds = 1) -> None:
     """Regenerate exercises/, and check that solutions pass and stubs and known mistakes fail."""
     from partition_grader.authoring import commands

@@ -7,9 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from partition_grader.cli.course import CourseDir, LessonName, open_lessons
-from partition_grader.cli.lms import Output, export, exports
-from partition_grader.cli.printing.progress import progress
+from partition_grader.cli.options import (
+    CourseDir,
+    LessonName,
+    OutputDir,
+    OutputFile,
+    names_in,
+    open_course,
+    open_lessons,
+)
+from partition_grader.progress import progress
 
 if TYPE_CHECKING:
     from partition_grader.course.classroom.chosen import Quiz
@@ -22,16 +29,8 @@ Checkboxes = Annotated[
     typer.Option("--checkboxes", help='Ask "choose all" with tick boxes, for part marks.'),
 ]
 Seed = Annotated[int, typer.Option(help="Another seed gives other numbers.")]
-Folder = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="DIR", help="The folder to write in.")
-]
 
 
-def register(app: typer.Typer) -> None:
-    """These belong to the group `export`."""
-
-
-@export.command()
 def qti(
     name: Name,
     items: Items,
@@ -39,7 +38,7 @@ def qti(
     checkboxes: Checkboxes = False,
     seed: Seed = 0,
     course: CourseDir = Path(),
-    output: Folder = None,
+    output: OutputDir = None,
 ) -> None:
     """Write a quiz for Canvas, NAME-qti.zip, in the course's exports/."""
     from partition_grader.cli.printing.classroom import show_quiz
@@ -54,7 +53,6 @@ def qti(
         print(f"Canvas has no place for model answers that only markers see. They are in {guide}.")
 
 
-@export.command()
 def moodle_xml(
     name: Name,
     items: Items,
@@ -62,7 +60,7 @@ def moodle_xml(
     checkboxes: Checkboxes = False,
     seed: Seed = 0,
     course: CourseDir = Path(),
-    output: Folder = None,
+    output: OutputDir = None,
 ) -> None:
     """Write questions for a Moodle quiz, NAME-moodle.xml, in the course's exports/."""
     from partition_grader.cli.printing.classroom import show_draws, show_quiz
@@ -75,14 +73,13 @@ def moodle_xml(
     show_draws(made)
 
 
-@export.command()
 def papers(
     name: Name,
     items: Items,
     versions: Annotated[int, typer.Option(min=1, max=26, help="How many different papers.")] = 4,
     seed: Seed = 0,
     course: CourseDir = Path(),
-    output: Folder = None,
+    output: OutputDir = None,
 ) -> None:
     """Write a quiz to print, NAME-A.html and so on, and NAME-key.html, in the course's exports/."""
     from partition_grader.cli.printing.classroom import show_quiz
@@ -94,27 +91,24 @@ def papers(
     show_quiz(quiz, *written)
 
 
-@export.command()
-def solutions(lesson: LessonName, course: CourseDir = Path(), output: Output = None) -> None:
+def solutions(lesson: LessonName, course: CourseDir = Path(), output: OutputFile = None) -> None:
     """Write a lesson with its solutions and answers, as one page, in the course's exports/."""
     from partition_grader.course.classroom.worked import find_source, write_solutions
-    from partition_grader.course.config import Course
 
-    source = find_source(Course.open(course), lesson)
-    output = output or exports(source.course, f"{source.name}-solutions.html")
+    source = find_source(open_course(course), lesson)
+    output = output or source.course.exports / f"{source.name}-solutions.html"
     with progress("Writing"):
         write_solutions(source, output)
     print(f"Wrote {output}. Hand it out only when the last extension has ended.")
 
 
-@export.command()
-def code(lesson: LessonName, course: CourseDir = Path(), output: Folder = None) -> None:
+def code(lesson: LessonName, course: CourseDir = Path(), output: OutputDir = None) -> None:
     """Write each student's graded code, and the blank, for a similarity checker."""
     from partition_grader.cli.printing.classroom import show_code
     from partition_grader.course.classroom.similarity import write_code
 
     opened, (name,) = open_lessons(course, lesson)
-    output = output or exports(opened, f"{name}-code")
+    output = output or opened.exports / f"{name}-code"
     with progress("Exporting"):
         written = write_code(opened, name, output)
     show_code(written, output)
@@ -124,8 +118,7 @@ def _open_quiz(
     course: Path, name: str, items: list[str], seed: int, output: Path | None
 ) -> tuple[Quiz, Path]:
     from partition_grader.course.classroom.chosen import choose
-    from partition_grader.course.config import Course
 
-    opened = Course.open(course)
-    quiz = choose(opened, " ".join(items).replace(",", " ").split(), name, seed)
-    return quiz, output or exports(opened, "")
+    opened = open_course(course)
+    quiz = choose(opened, names_in(items), name, seed)
+    return quiz, output or opened.exports

@@ -1,40 +1,32 @@
-"""Commands for instructors: set up a course, change it, and grade it."""
-
-from __future__ import annotations
+"""Commands for instructors: set up a course, and change it."""
 
 import sys
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from partition_grader.cli.printing.progress import progress
+from partition_grader.cli.options import (
+    AnyLesson,
+    CourseDir,
+    LessonName,
+    Student,
+    names_in,
+    open_course,
+    open_lessons,
+)
 from partition_grader.errors import UserError
+from partition_grader.progress import progress
 
-if TYPE_CHECKING:
-    from partition_grader.course.config import Course
-
-CourseDir = Annotated[Path, typer.Option("--course", help="The course's folder.")]
-LessonName = Annotated[str, typer.Argument(help="A lesson's name or number.")]
-AnyLesson = Annotated[str | None, typer.Argument(help="Every lesson by default.")]
 DiscardMarks = Annotated[
     bool, typer.Option("--discard-marks", help="Delete manual marks that no longer fit their cell.")
 ]
 ScaleMarks = Annotated[
     bool, typer.Option("--scale-marks", help="Scale manual marks with their cell's points.")
 ]
-course_app = typer.Typer(help="Set up and change an nbgrader course.", no_args_is_help=True)
 
 
-def register(app: typer.Typer) -> None:
-    # jsonschema does without this optional parser, which is over half of nbgrader's import time.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    app.add_typer(course_app, name="course")
-    app.command()(grade)
-
-
-@course_app.command()
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or an existing course.")],
     lessons: Annotated[
@@ -49,8 +41,7 @@ def init(
     from partition_grader.course.release import init
     from partition_grader.lessons import catalog
 
-    names = " ".join(lessons or ()).replace(",", " ").split()
-    chosen = list(dict.fromkeys(map(catalog.find_lesson, names))) or catalog.lessons()
+    chosen = list(dict.fromkeys(map(catalog.find_lesson, names_in(lessons)))) or catalog.lessons()
 
     def agrees(warning: str) -> bool:
         return afresh or (sys.stdin.isatty() and typer.confirm(f"{warning}\nGo on without it?"))
@@ -59,7 +50,6 @@ def init(
     print(f"The students' copies are in {course.folder('release', 'LESSON').parent}.")
 
 
-@course_app.command()
 def release(
     lesson: LessonName,
     course: CourseDir = Path(),
@@ -74,11 +64,10 @@ def release(
 
     Its solutions must earn full marks and its blank none. If not, the old release stays.
     """
-    options = {"discard_marks": discard_marks, "scale_marks": scale_marks}
-    _release(course, lesson, new_numbers=new_numbers, **options)
+    marks = {"discard_marks": discard_marks, "scale_marks": scale_marks}
+    _release(course, lesson, new_numbers=new_numbers, **marks)
 
 
-@course_app.command()
 def points(
     lesson: LessonName,
     pairs: Annotated[
@@ -101,11 +90,10 @@ def points(
             raise UserError(f'{name} must be followed by its points, not by "{value}".') from None
     if not worth and total is None:
         raise UserError("Give names with their points, or --total. `course items` lists them.")
-    options = {"discard_marks": discard_marks, "scale_marks": scale_marks}
-    _release(course, lesson, worth=worth, total=total, **options)
+    marks = {"discard_marks": discard_marks, "scale_marks": scale_marks}
+    _release(course, lesson, worth=worth, total=total, **marks)
 
 
-@course_app.command(context_settings={"ignore_unknown_options": True})  # as -1.5 would be
 def accept(
     lesson: LessonName,
     question: Annotated[str, typer.Argument(help="The question's name.")],
@@ -127,10 +115,9 @@ def accept(
     print(f"Run `partition-lab grade {lesson}` to mark the class by the new key.")
 
 
-@course_app.command()
 def extend(
     lesson: LessonName,
-    student: Annotated[str, typer.Argument(help="An id, a name or an e-mail address.")],
+    student: Student,
     days: Annotated[float | None, typer.Option(min=0, max=3650, help="0 takes it back.")] = None,
     until: Annotated[
         str | None, typer.Option(help='As in "2027-03-04 23:59 America/Chicago".')
@@ -143,45 +130,48 @@ def extend(
     if (days is None) == (until is None):
         raise UserError("Give either --days or --until.")
     opened, (name,) = open_lessons(course, lesson)
-    print(extend(opened, name, student, days, until))
+    with progress("Reading"):
+        print(extend(opened, name, student, days, until))
+
+
+def items(
+    lesson: AnyLesson = None,
+    course: CourseDir = Path(),
+) -> None:
+    """List the exercises and questions that you can compose from, with their points."""
+    from partition_grader.cli.printing.compose import show_items
+    from partition_grader.course.compose.shelf import is_called, sources
+
+    shelf = [s for s in sources(open_course(course)) if not lesson or is_called(s, lesson)]
+    if not shelf:
+        raise UserError(f'There is no lesson called "{lesson}".')
+    with progress("Reading"):
+        show_items(shelf)
+
+
+def compose(
+    name: Annotated[str, typer.Argument(help="The new notebook's name, such as hw3.")],
+    items: Annotated[list[str], typer.Argument(help="Lessons, exercises and questions.")],
+    total: Annotated[float | None, typer.Option(help="Scale the points to this total.")] = None,
+    title: Annotated[str, typer.Option(help="Its heading. NAME by default.")] = "",
+    course: CourseDir = Path(),
+) -> None:
+    """Make and release a notebook of chosen items, with the text and exercises that they need."""
+    from partition_grader.cli.printing.compose import show_composed
+    from partition_grader.course.compose import composing
+
+    opened = open_course(course)
+    with progress("Composing"):
+        parts = composing.compose(opened, name, names_in(items), total, title)
+    if parts is None:
+        raise typer.Exit(1)
+    show_composed(parts, opened.notebook("source", name))
 
 
 def _release(folder: Path, lesson: str, **options: Any) -> None:
-    from partition_grader.course.config import Course
     from partition_grader.course.release import releasing
 
     with progress("Releasing"):
-        released = releasing.release(Course.open(folder), lesson, **options)
+        released = releasing.release(open_course(folder), lesson, **options)
     if not released:
         raise typer.Exit(1)
-
-
-def grade(
-    lesson: AnyLesson = None,
-    course: CourseDir = Path(),
-    jobs: Annotated[
-        int | None, typer.Option(min=1, help="Submissions at a time. One a core by default.")
-    ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Grade unchanged work again.")] = False,
-    unconfined: Annotated[
-        bool,
-        typer.Option(
-            "--unconfined",
-            help="Run students' code with all your rights. Only for use inside a container.",
-        ),
-    ] = False,
-) -> None:
-    """Grade submitted/<student>/<lesson>/ into nbgrader's gradebook."""
-    from partition_grader.cli.printing import grade as printing
-    from partition_grader.course.grades import run as grading
-
-    opened, lessons = open_lessons(course, lesson)
-    summaries = grading.grade(opened, lessons, jobs, force, unconfined, progress("Grading"))
-    printing.show(opened, summaries)
-
-
-def open_lessons(folder: Path, lesson: str | None) -> tuple[Course, list[str]]:
-    from partition_grader.course.config import Course
-
-    course = Course.open(folder)
-    return course, course.lessons if lesson is None else [course.find_lesson(lesson)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from partition_grader.errors import UserError
+from partition_grader.progress import progress
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -22,12 +24,6 @@ DEFAULT_PLOT = Path("vocabulary-cost.png")
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 # A container may be allowed less than the machine has: cgroup v2, then v1.
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-
-
-def register(app: typer.Typer) -> None:
-    demo = typer.Typer(help="Measure what the partition function costs.", no_args_is_help=True)
-    demo.command()(vocabulary)
-    app.add_typer(demo, name="demo")
 
 
 def vocabulary(
@@ -67,7 +63,7 @@ def vocabulary(
         found = measure_model(model, text, say=lambda step: print(step, file=sys.stderr))
         table, draw = showing.profile_table([found]), partial(showing.profile_plot, [found])
     else:
-        found = _measure(size)
+        found = _measure(size, quietly=as_json and not sys.stderr.isatty())
         table, draw = showing.table(found), partial(showing.plot, found)
     data = json.dumps(dataclasses.asdict(found), indent=2, default=lambda array: array.tolist())
     print(data if as_json else table)
@@ -80,10 +76,7 @@ def vocabulary(
             print(f"No plot saved ({error}). Choose a place with --plot.", file=sys.stderr)
 
 
-def _measure(size: int) -> Costs:
-    from rich.console import Console
-    from rich.progress import Progress
-
+def _measure(size: int, quietly: bool) -> Costs:
     from partition_lab.vocabulary import check_size, measure
     from partition_reference import importance_z, vocabulary_log_z
 
@@ -92,17 +85,14 @@ def _measure(size: int) -> Costs:
         check_size(size, room)
     except ValueError as error:
         raise UserError(f"--size: {error}") from None
-    console = Console(stderr=True)
-    # A thread that redraws the bar would show up in the times and the memory.
-    hidden = not console.is_terminal
-    with Progress(console=console, transient=True, auto_refresh=False, disable=hidden) as bar:
-        task = bar.add_task("Computing Z", total=1)
+    showing = nullcontext(lambda *_: None) if quietly else progress("Computing Z", animated=False)
+    with showing as shown:
         try:
             return measure(
                 vocabulary_log_z,
                 importance_z,
                 size,
-                progress=lambda done: bar.update(task, completed=done, refresh=True),
+                progress=lambda done: shown(done, 1),
                 max_bytes=room,
                 max_seconds=float("inf"),
             )

@@ -5,15 +5,9 @@ from typing import Annotated
 
 import typer
 
-from partition_grader.cli.course import CourseDir, LessonName, open_lessons
-from partition_grader.cli.lms import exports
-
-
-def register(app: typer.Typer) -> None:
-    mark = typer.Typer(help="Mark written answers, one question at a time.", no_args_is_help=True)
-    mark.command()(pages)
-    mark.command("import")(import_)
-    app.add_typer(mark, name="mark")
+from partition_grader.cli.options import CourseDir, LessonName, OutputDir, open_course, open_lessons
+from partition_grader.progress import progress
+from partition_grader.terminal import plural
 
 
 def pages(
@@ -24,23 +18,19 @@ def pages(
         str, typer.Option(metavar="NAMES", help="Split the answers, as in Ann,Bob. Or a number.")
     ] = "",
     again: Annotated[bool, typer.Option("--all", help="Also answers that have a mark.")] = False,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="DIR", help="[default: exports/marking/]"),
-    ] = None,
+    output: OutputDir = None,
 ) -> None:
-    """Write a page that shows one question across the class, without names, beside its rubric."""
-    from partition_grader.cli.printing.lms import section
-    from partition_grader.cli.printing.progress import progress
+    """Write a page that shows one question across the class, in the course's exports/marking/."""
+    from partition_grader.cli.printing.lists import section
     from partition_grader.course.marking.writing import write_pages
 
     opened, (name,) = open_lessons(course, lesson)
     names = [marker.strip() for marker in markers.split(",") if marker.strip()]
-    folder = output or exports(opened, "marking")
-    with progress("Reading") as shown:
-        written = write_pages(opened, name, question, names, folder, again, shown)
+    folder = output or opened.exports / "marking"
+    with progress("Reading"):
+        written = write_pages(opened, name, question, names, folder, again)
     for path, count in written.pages.items():
-        print(f"Wrote {path}, with {count} answer(s).")
+        print(f"Wrote {path}, with {plural(count, 'answer')}.")
     if written.pages:
         print("A page holds the model answer, so keep it from students. Mark it in a browser,")
         print('press "Save marks", and run `partition-lab mark import` on the saved file.')
@@ -57,13 +47,11 @@ def import_(
     ] = False,
 ) -> None:
     """Take markers' files into the gradebook. Marks in doubt are listed, and not applied."""
-    from partition_grader.cli.printing.lms import section
-    from partition_grader.cli.printing.progress import progress
-    from partition_grader.course.config import Course
+    from partition_grader.cli.printing.lists import section
     from partition_grader.course.marking.importing import import_marks
 
-    with progress("Reading") as shown:
-        found = import_marks(Course.open(course), files, replace, shown)
+    with progress("Reading"):
+        found = import_marks(open_course(course), files, replace)
     for one in found:
         counts = (
             f"{one.applied} applied, {one.unchanged} already there, {one.waiting} still to mark"

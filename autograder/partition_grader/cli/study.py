@@ -6,13 +6,9 @@ from typing import Annotated
 import typer
 
 from partition_grader.errors import UserError
+from partition_grader.progress import progress
 
 HOME = Path("my-lessons")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(start)
-    app.command()(check)
 
 
 def start(
@@ -33,11 +29,12 @@ def start(
     study.require_own(folder)
     if reset is not None and (backup := study.reset(folder, find_lesson(reset))):
         print(f"Your version is kept as {backup}.")
-    added = study.lay_out(folder)
-    running = server.address_of(folder)
-    # A page that is open must not change under JupyterLab, which would ask which version to keep.
-    if not running or not (folder / welcome.WELCOME).exists():
-        welcome.renew(folder)
+    with progress("Laying out the lessons"):
+        added = study.lay_out(folder)
+        running = server.address_of(folder)
+        # An open page must not change under JupyterLab, which would ask which version to keep.
+        if not running or not (folder / welcome.WELCOME).exists():
+            welcome.renew(folder)
     print(f"Your lessons are in {folder.resolve()} ({len(added)} added).", flush=True)
     if launch and running:
         print(f"JupyterLab is already running, at {running}")
@@ -58,7 +55,6 @@ def check(
 ) -> None:
     """Run the full tests on your own work. It runs unconfined: for others' work, use `grade`."""
     from partition_grader.cli.printing import check as printing
-    from partition_grader.cli.printing.progress import progress
     from partition_grader.study import checking, targets
     from partition_grader.worker import WorkerError
 

@@ -5,16 +5,11 @@ from typing import Annotated
 
 import typer
 
-from partition_grader.cli.course import CourseDir, LessonName, open_lessons
-from partition_grader.cli.printing.progress import progress
+from partition_grader.cli.options import CourseDir, LessonName, open_lessons
 from partition_grader.errors import UserError
+from partition_grader.progress import progress
 
 Zone = Annotated[str | None, typer.Option(metavar="ZONE", help="Of times, as in Europe/Berlin.")]
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(collect)
-    app.command()(submissions)
 
 
 def collect(
@@ -47,9 +42,9 @@ def collect(
             step = revising.undo(opened, name)
         printing.show_undone(step, name)
         return
-    with progress("Collecting") as update:
+    with progress("Collecting"):
         known = read_times(times, timezone) if times else None
-        collected = collect.collect(opened, name, download, known, update)
+        collected = collect.collect(opened, name, download, known)
     printing.show_collected(collected, name)
 
 

@@ -107,6 +107,10 @@ class Course:
         return self.root / "specs"
 
     @property
+    def exports(self) -> Path:
+        return self.root / "exports"
+
+    @property
     def roster(self) -> Path:
         return self.root / "roster.csv"
 

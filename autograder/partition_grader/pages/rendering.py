@@ -2,14 +2,14 @@
 
 import base64
 import hashlib
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import jinja2
 
-from partition_grader.lessons.cells import spell_points
 from partition_grader.lms.columns import spell
 from partition_grader.pages import markup
+from partition_grader.terminal import plural
 
 _TEMPLATES = Path(__file__).parent / "templates"
 
@@ -32,7 +32,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"points": spell, "worth": spell_points, "of": _percent}
+    environment.filters |= {"points": spell, "worth": partial(plural, noun="point"), "of": _percent}
     for convert in markup.markdown, markup.inline, markup.plain, markup.code:
         environment.filters[convert.__name__] = convert
     return environment

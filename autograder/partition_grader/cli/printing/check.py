@@ -3,11 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
+from partition_grader.cli.printing.lists import table
 from partition_grader.lessons.catalog import lesson_of
 from partition_grader.study.checking import Checked
 from partition_lab.engine.feedback import MARKS, render
@@ -30,24 +26,26 @@ def as_json(results: Sequence[Checked]) -> str:
 
 
 def show(results: Sequence[Checked]) -> None:
-    table = Table("file", "exercises", "passed", "points", box=box.SIMPLE_HEAD)
     for result in results:
         verdicts = result.verdicts
         if len(results) == 1 or any(v.status != "unanswered" for v in verdicts):
             print(*(render(verdict, "full tests") for verdict in verdicts), "", sep="\n\n", end="")
-        table.add_row(
-            Text(result.work.path.name),
-            " ".join(MARKS[verdict.status] for verdict in verdicts),
-            f"{sum(v.status == 'passed' for v in verdicts)} / {len(verdicts)}",
-            f"{sum(v.score for v in verdicts):g} / {sum(v.max_score for v in verdicts):g}",
-            *(["{} / {}".format(*result.quiz)] if result.quiz else []),
-        )
-    if any(result.quiz for result in results):
-        table.columns[-1].header = "quiz"
-    Console().print(table)
+    has_quiz = any(result.quiz for result in results)
+    table(["file", "exercises", "passed", "points", *["quiz"] * has_quiz], [*map(_row, results)])
     for work in (result.work for result in results):
         if work.lesson and work.lacks:
             print(
                 f"Not in {work.path.name}, and not counted: {', '.join(work.lacks)}. "
                 f"`partition-lab start --reset {work.lesson.name[:2]}` brings today's lesson."
             )
+
+
+def _row(result: Checked) -> list[str]:
+    verdicts = result.verdicts
+    return [
+        result.work.path.name,
+        " ".join(MARKS[verdict.status] for verdict in verdicts),
+        f"{sum(v.status == 'passed' for v in verdicts)} / {len(verdicts)}",
+        f"{sum(v.score for v in verdicts):g} / {sum(v.max_score for v in verdicts):g}",
+        *(["{} / {}".format(*result.quiz)] if result.quiz else []),
+    ]

@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from partition_grader.cli.printing.lists import section
 from partition_grader.course.classroom.chosen import Quiz
-from partition_grader.course.exports.filling import Filled
-from partition_grader.lessons.cells import spell_points
+from partition_grader.course.exports.outcome import Outcome
 from partition_grader.lms.quiz.items import Item
-from partition_grader.terminal import printable
+from partition_grader.terminal import plural
 
 
 def show_quiz(quiz: Quiz, *paths: Path) -> None:
-    count = len(quiz.keys)
-    print(f"{quiz.title} has {count} question{'s' * (count != 1)}, {spell_points(quiz.points)}.")
+    print(f"{quiz.title} has {plural(len(quiz.keys), 'question')}, {plural(quiz.points, 'point')}.")
     for path in paths:
         print(f"Wrote {path}.")
     for name, note in quiz.notes:
@@ -25,10 +24,8 @@ def show_draws(items: Sequence[Item]) -> None:
         print(f"  {item.name:32} {item.points:g}")
 
 
-def show_code(written: Filled, folder: Path) -> None:
-    students = f"{written.count} student{'s' * (written.count != 1)}"
-    print(f"Wrote the code of {students} in {folder / 'submissions'},")
+def show_code(written: Outcome, folder: Path) -> None:
+    print(f"Wrote the code of {plural(written.count, 'student')} in {folder / 'submissions'},")
     print(f"and the blank in {folder / 'base'}.")
-    for heading, rows in ("Left out:", written.left), ("As last graded:", written.notes):
-        if rows:
-            print(heading, *(printable(f"  {student}: {why}") for student, why in rows), sep="\n")
+    section("Left out", written.left)
+    section("As last graded", written.notes)

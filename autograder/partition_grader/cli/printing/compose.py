@@ -7,7 +7,7 @@ from partition_grader.course.compose.composing import Part
 from partition_grader.course.compose.duration import in_words, minutes
 from partition_grader.course.compose.outline import Block
 from partition_grader.course.compose.shelf import Source
-from partition_grader.terminal import printable
+from partition_grader.terminal import plural, printable
 
 
 def show_items(shelf: Sequence[Source]) -> None:
@@ -26,7 +26,7 @@ def show_composed(parts: Sequence[Part], path: Path) -> None:
             print(f"  added, because those need them: {', '.join(part.added)}")
         demos = sum(block.kind == "demo" for block in part.blocks)
         words = sum(len(block.prose.split()) for block in part.blocks if block.kind == "text")
-        print(f"  with {words:,} words of text and {demos} demo{'s' * (demos != 1)}")
+        print(f"  with {words:,} words of text and {plural(demos, 'demo')}")
     time = in_words(minutes(block for part in parts for block in part.blocks))
     print(f"It should take about {time}. To change it, edit {path}")
     print(f"and run `partition-lab course release {path.stem}`.")

@@ -1,14 +1,12 @@
 """What `grade` prints."""
 
-import sys
+import statistics
 from collections.abc import Sequence
 
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
-
+from partition_grader.cli.printing.lists import table
 from partition_grader.course.config import Course
 from partition_grader.course.grades.run import Tally
+from partition_grader.lms.columns import spell
 from partition_grader.terminal import printable
 
 
@@ -20,17 +18,24 @@ def show(course: Course, summaries: Sequence[Tally]) -> None:
     for s in handed_in:
         waiting = f", {s.awaiting} waiting for a manual mark" if s.awaiting else ""
         print(f"{s.lesson}: {s.graded} graded, {s.skipped} unchanged{waiting}.")
+        if s.scores:
+            print(_spread(s))
         if s.could_rise:
             print(
                 f"  {s.could_rise} lost points under an earlier version of Partition Lab, and a "
                 f"regrade could raise some: `partition-lab grade {s.lesson} --force`."
             )
-    columns = (Column(title, overflow="fold") for title in ("Student", "Lesson", "Why"))
-    table = Table(*columns, title="Needs attention", title_justify="left", box=None, pad_edge=False)
-    for summary in summaries:
-        for student, reasons in summary.attention.items():
-            why = "\n".join(map(printable, reasons))
-            table.add_row(*map(Text, (printable(student), summary.lesson, why)))
-    if table.row_count:
-        print()
-        Console(width=None if sys.stdout.isatty() else 400).print(table)
+    rows = [
+        (printable(student), s.lesson, "\n".join(map(printable, reasons)))
+        for s in summaries
+        for student, reasons in s.attention.items()
+    ]
+    if rows:
+        print("\nNeeds attention")
+        table(("Student", "Lesson", "Why"), rows)
+
+
+def _spread(tally: Tally) -> str:
+    low, median, high = (spell(of(tally.scores)) for of in (min, statistics.median, max))
+    title = "Scores so far" if tally.awaiting else "Scores"
+    return f"  {title}: median {median} of {spell(tally.max_score)}, from {low} to {high}."

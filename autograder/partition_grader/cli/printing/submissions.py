@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
-from partition_grader.cli.printing.lms import section
+from partition_grader.cli.printing.lists import section
 from partition_grader.course.submissions.collect import Collected
 from partition_grader.course.submissions.folders import Folders
 from partition_grader.course.submissions.history import Step, Upload
-from partition_grader.terminal import printable
+from partition_grader.terminal import plural, printable
 
 
 def show_collected(collected: Collected, lesson: str) -> None:
@@ -28,7 +28,8 @@ def show_undone(step: Step | None, lesson: str) -> None:
     if step is None:
         print("Finished the undo that was cut short.")
     else:
-        print(printable(f"Undid the collect of {step.source} for {len(step.before)} student(s)."))
+        students = plural(len(step.before), "student")
+        print(printable(f"Undid the collect of {step.source} for {students}."))
     print(f"Its uploads are kept in earlier/. Run `partition-lab grade {lesson}` again.")
 
 

@@ -9,7 +9,7 @@ from partition_grader.errors import UserError
 from partition_grader.grading.quiz_marks import mark
 from partition_grader.lms.quiz import moodle_xml, qti
 from partition_grader.lms.quiz.items import Answer, Item, Variant
-from partition_grader.output import add, drafted, new_zip
+from partition_grader.output import add, new_zip, write_file
 from partition_grader.pages.markup import with_latex
 from partition_grader.pages.prose import listed_options, option_reasons
 from partition_grader.questions import Key, fill, margin
@@ -28,8 +28,7 @@ def write_qti(quiz: Quiz, output: Path, variants: int, checkboxes: bool) -> list
 
 def write_moodle_xml(quiz: Quiz, output: Path, variants: int, checkboxes: bool) -> list[Item]:
     items = _items(quiz, variants, checkboxes, moodle_xml.PLACES)
-    with drafted(output) as draft:
-        draft.write_bytes(moodle_xml.question_bank(quiz.title, items))
+    write_file(output, moodle_xml.question_bank(quiz.title, items))
     return items
 
 

@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from typing import Self
 
 from partition_grader.course.classroom.chosen import Quiz, marking_guide, prompt, right_values
-from partition_grader.output import drafted
+from partition_grader.output import write_file
 from partition_grader.pages.rendering import render
 from partition_grader.questions import Key, Option, fill, margin
 
@@ -107,8 +107,7 @@ def write_key(quiz: Quiz, output: Path, drawn: dict[str, list[Asked]]) -> None:
 
 
 def write_page(output: Path, template: str, **values: object) -> None:
-    with drafted(output) as draft:
-        draft.write_text(render(template, "", **values), encoding="utf-8")
+    write_file(output, render(template, "", **values))
 
 
 def _orders(quiz: Quiz, purpose: str, size: int, count: int) -> list[list[int]]:

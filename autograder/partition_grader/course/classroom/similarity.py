@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from partition_grader.course.config import Course
-from partition_grader.course.exports.filling import Filled
+from partition_grader.course.exports.outcome import Outcome
 from partition_grader.course.exports.shown_items import shown_items
 from partition_grader.course.grades.final import standings
 from partition_grader.errors import UserError
@@ -16,9 +16,9 @@ from partition_grader.grading.scheme import Scheme
 from partition_grader.notebooks.metadata import grade_id
 
 
-def write_code(course: Course, lesson: str, folder: Path) -> Filled:
+def write_code(course: Course, lesson: str, folder: Path) -> Outcome:
     """submissions/STUDENT/LESSON.py for each student, and the blank as base/LESSON.py."""
-    written, programs, file = Filled(), {}, f"{lesson}.py"
+    written, programs, file = Outcome(), {}, f"{lesson}.py"
     for student, standing in standings(course, lesson).items():
         items = shown_items(course, lesson, standing).values()
         answered = (i for i in items if i.kind == "exercise" and i.status != "unanswered")

@@ -1,27 +1,22 @@
 """Bundle the feedback pages, named so that Canvas or Moodle hands each to its student."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 
 from partition_grader.course.config import Course
 from partition_grader.course.exports.feedback_page import ENDINGS, FeedbackPages
-from partition_grader.course.exports.filling import Filled
+from partition_grader.course.exports.outcome import Outcome
 from partition_grader.course.grades.final import Standing, standings
 from partition_grader.errors import UserError
 from partition_grader.lms.returning import return_name
 from partition_grader.output import add, new_zip
+from partition_grader.progress import counted
 
 
-def bundle_feedback(
-    course: Course,
-    lesson: str,
-    output: Path,
-    answers: bool = False,
-    progress: Callable[[int, int], None] = lambda done, total: None,
-) -> Filled:
+def bundle_feedback(course: Course, lesson: str, output: Path, answers: bool = False) -> Outcome:
     """Only final grades go in."""
-    bundled, named = Filled(), dict[str, Standing]()
+    bundled, named = Outcome(), dict[str, Standing]()
     for student, standing in standings(course, lesson).items():
         try:
             if standing.waiting:
@@ -34,10 +29,11 @@ def bundle_feedback(
         raise UserError(f"No page of {lesson} is ready to hand back.{why}")
     pages = FeedbackPages(course, lesson, answers)
     with new_zip(output) as archive:
-        for name, standing in named.items():
+        for name, standing in counted("Writing", named.items()):
             add(archive, name, pages.page(standing))
-            bundled.count += 1
-            progress(bundled.count, len(named))
+    bundled.count = len(named)
+    if any(one.person.entry and one.person.entry.lms == "moodle" for one in named.values()):
+        bundled.advice = "Upload the worksheet to Moodle first, and this after it."
     return bundled
 
 

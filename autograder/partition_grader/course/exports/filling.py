@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from partition_grader.course.exports.outcome import Outcome
 from partition_grader.course.grades.final import Standing
 from partition_grader.lms.columns import Column, Row, RowIndex, spell
 from partition_grader.lms.moodle import with_comments
@@ -12,14 +13,11 @@ from partition_grader.lms.sheets import number
 
 
 @dataclass
-class Filled:
-    count: int = 0
-    matched: int = 0
+class Filled(Outcome):
+    matched: int = 0  # rows that some work belongs to
     rows: list[Row] = field(default_factory=list)  # those that were filled
     groups: bool = False  # whether some work was found to be a group's
-    left: list[tuple[str, str]] = field(default_factory=list)  # who, and why
     unmatched: list[tuple[str, str]] = field(default_factory=list)
-    notes: list[tuple[str, str]] = field(default_factory=list)
 
 
 def fill(

@@ -1,24 +1,19 @@
 """Write the report: one HTML file, with no script and nothing to fetch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
 from partition_grader.course.config import Course
 from partition_grader.course.exports.report_summary import summarize
 from partition_grader.errors import UserError
-from partition_grader.output import drafted
+from partition_grader.output import write_file
 from partition_grader.pages.rendering import render
 
 
-def write_report(
-    course: Course,
-    lessons: Sequence[str],
-    output: Path,
-    progress: Callable[[int, int], None] = lambda done, total: None,
-) -> None:
+def write_report(course: Course, lessons: Sequence[str], output: Path) -> None:
     """The last lesson comes first: it is the one to teach again tomorrow."""
-    found = (summarize(course, lesson, progress) for lesson in reversed(lessons))
+    found = (summarize(course, lesson) for lesson in reversed(lessons))
     summaries = [summary for summary in found if summary.handed_in]
     if not summaries:
         raise UserError("Nothing has been handed in, so there is nothing to report.")
@@ -28,5 +23,4 @@ def write_report(
         summaries=summaries,
         now=datetime.now(),
     )
-    with drafted(output) as draft:
-        draft.write_text(page, encoding="utf-8")
+    write_file(output, page)

@@ -18,6 +18,7 @@ from partition_grader.grading.written import is_written
 from partition_grader.notebooks.library_calls import library_calls
 from partition_grader.pages import markup
 from partition_grader.pages.prose import subject
+from partition_grader.progress import counted
 
 BINS = 10
 _AND = re.compile(r" \+ (?!\d)")  # between two slips made at once, but not in "k + 1 for k"
@@ -142,9 +143,7 @@ class Summary:
         return sorted(found, key=lambda one: -len(one.students))
 
 
-def summarize(
-    course: Course, lesson: str, progress: Callable[[int, int], None] = lambda done, total: None
-) -> Summary:
+def summarize(course: Course, lesson: str) -> Summary:
     scheme, everyone = Scheme(course.scheme(lesson)), standings(course, lesson)
     topics = {
         t.cell: Topic(t.name, "written" if is_written(t) else t.kind, subject(t, scheme), t.points)
@@ -153,8 +152,7 @@ def summarize(
     }
     imports = "\n".join(x for x in scheme.setup.splitlines() if x.startswith(("import ", "from ")))
     unmarked, libraries = defaultdict(list), defaultdict(list)
-    for done, (student, standing) in enumerate(everyone.items(), 1):
-        progress(done, len(everyone))
+    for student, standing in counted("Summing up", everyone.items()):
         for cell in () if standing.problem else standing.unmarked:
             unmarked[cell].append(student)
         if not (standing.result and standing.result.graded):
@@ -165,14 +163,11 @@ def summarize(
         for item in shown_items(course, lesson, standing).values():
             if item.code and (function := _library(imports, item.code, item.name)):
                 libraries[item.name, function].append(student)
-    sound = (one for one in everyone.values() if not one.problem)
     return Summary(
         lesson=lesson,
         handed_in=len(everyone),
         max_score=max((one.max_score for one in everyone.values()), default=0.0),
-        scores=[
-            max(0.0, one.points - one.penalty) if one.score is None else one.score for one in sound
-        ],
+        scores=[one.score_so_far for one in everyone.values() if not one.holds],
         topics=[*topics.values()],
         attention={student: one.attention for student, one in everyone.items() if one.attention},
         unmarked=dict(unmarked),

@@ -16,7 +16,7 @@ from partition_grader.lms.columns import Column
 from partition_grader.lms.names import ANONYMOUS
 from partition_grader.lms.people import Keys, Person
 from partition_grader.lms.sheets import Sheet
-from partition_grader.output import drafted
+from partition_grader.output import write_file
 
 
 @dataclass
@@ -39,6 +39,10 @@ def export_canvas(
 def export_moodle(course: Course, lesson: str, sheet: Path, output: Path) -> Exported:
     column = moodle.grade_column(moodle.read_worksheet(sheet))
     filled, max_score = _fill(course, lesson, column, moodle.keys)
+    filled.advice = (
+        "Upload it before the feedback zip. Moodle skips a row whose grade or feedback has changed "
+        "since the worksheet was downloaded."
+    )
     note_worksheet(course, lesson, filled.groups, moodle.accounts(column))
     return _write(Exported(column, column.sheet, filled, max_score), sheet, output)
 
@@ -60,8 +64,7 @@ def _fill(
 def _write(exported: Exported, source: Path, output: Path) -> Exported:
     if output.exists() and output.samefile(source):
         raise UserError(f"{source.name} is left as it is. Name another file to write.")
-    with drafted(output) as draft:
-        draft.write_bytes(exported.written.as_bytes())
+    write_file(output, exported.written.as_bytes())
     return exported
 
 

@@ -4,36 +4,36 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from partition_grader.course.config import Course
-from partition_grader.course.exports.filling import Filled
+from partition_grader.course.exports.outcome import Outcome
 from partition_grader.course.exports.records import records
 from partition_grader.course.grades.final import Standing, standings
 from partition_grader.lms.columns import spell
 from partition_grader.lms.people import Person
 from partition_grader.lms.sheets import Sheet, as_text
-from partition_grader.output import drafted
+from partition_grader.output import write_file
 
 _WHO = ("student_id", "name", "email", "lms_id")
 _WHEN = ("submitted_utc", "marked_late")
 _SCORES = ("raw_score", "late_penalty", "score", "max_score")
 
 
-def export_plain(course: Course, lessons: Sequence[str], output: Path) -> Filled:
-    filled, rows = Filled(), []
+def export_plain(course: Course, lessons: Sequence[str], output: Path) -> Outcome:
+    written, rows = Outcome(), []
     for lesson in lessons:
         for student, standing in standings(course, lesson).items():
             rows.append(_plain_row(lesson, standing))
-            filled.count += not standing.waiting
+            written.count += not standing.waiting
             if standing.waiting:
-                filled.left.append((student, f"{lesson}: {standing.waiting}"))
+                written.left.append((student, f"{lesson}: {standing.waiting}"))
     _write(output, ["lesson", *_WHO, "typed_id", *_WHEN, *_SCORES, "note"], rows)
-    return filled
+    return written
 
 
-def export_totals(course: Course, lessons: Sequence[str], output: Path) -> Filled:
+def export_totals(course: Course, lessons: Sequence[str], output: Path) -> Outcome:
     """Over the lessons that anyone has handed in. One that a student has not counts as 0."""
     classes = {lesson: found for lesson in lessons if (found := standings(course, lesson))}
     maximum = sum(next(iter(found.values())).max_score for found in classes.values())
-    filled, rows = Filled(), []
+    written, rows = Outcome(), []
     for record in records(classes):
         own, person = dict(record.parts), record.parts[-1][1].person
         missing = [lesson for lesson in classes if lesson not in own]
@@ -44,10 +44,10 @@ def export_totals(course: Course, lessons: Sequence[str], output: Path) -> Fille
         note = " ".join(held or (f"{lesson}: No submission." for lesson in missing))
         total = "" if held else spell(sum(scores.values()))
         rows.append([*_who(person), *cells, total, spell(maximum), note])
-        filled.count += not held
-        filled.left += [(person.id, note)] if held else []
+        written.count += not held
+        written.left += [(person.id, note)] if held else []
     _write(output, [*_WHO, *classes, "total", "max_total", "note"], rows)
-    return filled
+    return written
 
 
 def _who(person: Person) -> list[str]:
@@ -74,5 +74,4 @@ def _plain_row(lesson: str, standing: Standing) -> list[str]:
 
 def _write(output: Path, header: list[str], rows: Iterable[list[str]]) -> None:
     sheet = Sheet(output.name, header, [[as_text(cell) for cell in row] for row in rows])
-    with drafted(output) as draft:
-        draft.write_bytes(sheet.as_bytes())
+    write_file(output, sheet.as_bytes())

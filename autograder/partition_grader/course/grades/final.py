@@ -22,6 +22,7 @@ from partition_grader.grading.results import Item
 from partition_grader.grading.scheme import Scheme
 from partition_grader.lms.names import fold
 from partition_grader.lms.people import Person
+from partition_grader.progress import counted
 
 UNREADABLE_TIME = f"{TIMESTAMP} cannot be read, so lateness is not known."
 _GRADE_AGAIN = "Run `partition-lab grade` again."
@@ -62,8 +63,12 @@ class Standing:
         return round(sum((mark.score for mark in self.marks), 0.0), 9)
 
     @property
+    def score_so_far(self) -> float:
+        return max(0.0, round(self.points - self.penalty, 9))
+
+    @property
     def score(self) -> float | None:
-        return None if self.waiting else max(0.0, round(self.points - self.penalty, 9))
+        return None if self.waiting else self.score_so_far
 
     @property
     def waiting(self) -> str:
@@ -122,7 +127,7 @@ def standings(course: Course, lesson: str, only: str | None = None) -> dict[str,
     left_out = course.excluded | set(withdrawn(course, lesson))
     students = {*handed_in, *scored, *astray, *unsure} - left_out
     found = {}
-    for student in sorted(students & {only} if only else students):
+    for student in counted("Reading grades", sorted(students & {only} if only else students)):
         person, result = known.get(student) or Person(student), results.get(student)
         person.entry = entries.get(student)
         own = grades.get(student, [])

@@ -31,6 +31,8 @@ class Tally:
     awaiting: int = 0  # submissions that wait for a manual mark
     could_rise: int = 0  # results of an earlier version that a regrade may raise
     attention: dict[str, list[str]] = field(default_factory=dict)
+    scores: list[float] = field(default_factory=list)  # so far, of the work that is not held
+    max_score: float = 0.0
 
 
 def grade(
@@ -79,9 +81,12 @@ def grade(
                 progress(total - pool.waiting, total)
             for lesson, book in books.items():
                 tally = summaries[lesson]
+                tally.max_score = book.max_score
                 for student, standing in settle(course, book, roster).items():
                     tally.awaiting += bool(standing.unmarked)
                     tally.could_rise += bool(standing.result and standing.result.could_rise)
+                    if not standing.holds:
+                        tally.scores.append(standing.score_so_far)
                     if standing.attention:
                         tally.attention.setdefault(student, standing.attention)
     return list(summaries.values())

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,6 +22,7 @@ from partition_grader.course.marking.writing import current_answer
 from partition_grader.errors import UserError
 from partition_grader.files import only_writer
 from partition_grader.grading.scheme import Scheme, Task
+from partition_grader.progress import counted
 
 
 @dataclass
@@ -35,12 +36,7 @@ class Imported:
     left: list[tuple[str, str]] = field(default_factory=list)  # who, and why
 
 
-def import_marks(
-    course: Course,
-    paths: Sequence[Path],
-    replace: bool = False,
-    progress: Callable[[int, int], None] = lambda done, total: None,
-) -> list[Imported]:
+def import_marks(course: Course, paths: Sequence[Path], replace: bool = False) -> list[Imported]:
     """With `replace`, these marks win over those that the gradebook has."""
     questions: dict[tuple[str, str], list[MarksFile]] = defaultdict(list)
     for path in paths:
@@ -52,16 +48,14 @@ def import_marks(
             )
         questions[file.lesson, file.question].append(file)
     with only_writer(course.private):
-        return [_import(course, files, replace, progress) for files in questions.values()]
+        return [_import(course, files, replace) for files in questions.values()]
 
 
 def _task(course: Course, lesson: str, name: str) -> Task | None:
     return next((t for t in written_tasks(Scheme(course.scheme(lesson))) if t.name == name), None)
 
 
-def _import(
-    course: Course, files: list[MarksFile], replace: bool, progress: Callable[[int, int], None]
-) -> Imported:
+def _import(course: Course, files: list[MarksFile], replace: bool) -> Imported:
     lesson, question = files[0].lesson, files[0].question
     scheme, task = Scheme(course.scheme(lesson)), _task(course, lesson, question)
     assert task
@@ -75,8 +69,7 @@ def _import(
     if strays := offered.pop("", []):
         why = f"{len(strays)} mark(s) are for another course, or for work that has been removed."
         imported.left.append((_names(strays), why))
-    for done, (student, given_now) in enumerate(sorted(offered.items()), 1):
-        progress(done, len(offered))
+    for student, given_now in counted("Comparing marks", sorted(offered.items())):
         try:
             valid = _valid(course, scheme, task, everyone[student], given_now)
             held = _held(everyone[student], task)

@@ -1,7 +1,7 @@
 """Write the pages on which markers mark one question."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from partition_grader.files import write_text
 from partition_grader.grading.choosing import fingerprint
 from partition_grader.grading.scheme import Scheme, Task
 from partition_grader.pages.rendering import render
+from partition_grader.progress import counted
 from partition_lab.tiers import unknown
 
 MAX_MARKERS = 200
@@ -33,18 +34,15 @@ def write_pages(
     markers: Sequence[str],
     folder: Path,
     again: bool = False,
-    progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Written:
     """A page for each question and marker. `again` takes in answers that already have a mark."""
     scheme, written = Scheme(course.scheme(lesson)), Written()
     tasks, labels = _tasks(scheme, question), _labels(markers)
     everyone = standings(course, lesson)
-    for number, task in enumerate(tasks):
+    for task in tasks:
         rubric, answers = read_rubric(course, scheme, task), []
-        for done, (alias, student) in enumerate(
-            sorted(aliases(course, lesson, task, [*everyone]).items())
-        ):
-            progress(number * len(everyone) + done + 1, len(tasks) * len(everyone))
+        shuffled = sorted(aliases(course, lesson, task, [*everyone]).items())
+        for alias, student in counted(f"Reading {task.name}", shuffled):
             if _wants_mark(everyone[student], task, again):
                 try:
                     answers.append((alias, current_answer(course, scheme, task, everyone[student])))

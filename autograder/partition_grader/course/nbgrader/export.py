@@ -1,6 +1,5 @@
 """`nbgrader export`, with the final grades of our lessons."""
 
-import csv
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Protocol
@@ -10,8 +9,8 @@ from nbgrader.plugins import CsvExportPlugin
 from partition_grader.course.config import Course
 from partition_grader.course.nbgrader.exporters import course_of
 from partition_grader.errors import UserError
-from partition_grader.lms.sheets import as_text
-from partition_grader.output import drafted
+from partition_grader.lms.sheets import Sheet, as_text
+from partition_grader.output import write_file
 from partition_grader.terminal import printable
 
 _ABOUT = "assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"
@@ -41,8 +40,8 @@ class Exporting(CsvExportPlugin):
         self.log.info("Exporting grades to %s", path)
         wanted = [a for a in gradebook.assignments if _is_among(a.name, self.assignment)]
         rows = [row for assignment in wanted for row in self._rows(gradebook, course, assignment)]
-        with drafted(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file, lineterminator="\n").writerows([(*_ABOUT, *_SCORES), *rows])
+        sheet = Sheet(path.name, [*_ABOUT, *_SCORES], rows, newline="\n", bom=False)
+        write_file(path, sheet.as_bytes())
 
     def _rows(self, gradebook: Any, course: Course, assignment: Any) -> Iterator[list[Any]]:
         name, ours = assignment.name, assignment.name in course.lessons

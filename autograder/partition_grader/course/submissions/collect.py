@@ -2,7 +2,7 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -23,6 +23,7 @@ from partition_grader.lms.names import Lms
 from partition_grader.lms.people import Entry, Person
 from partition_grader.lms.times import Times
 from partition_grader.lms.unpacking import unpack, work_digest
+from partition_grader.progress import counted
 
 Lines = list[tuple[str, str]]  # who or what, and why
 
@@ -50,33 +51,23 @@ class _Arrival:
     refusal: str = ""
 
 
-def collect(
-    course: Course,
-    lesson: str,
-    path: Path,
-    times: Times | None = None,
-    progress: Callable[[int, int], None] = lambda done, total: None,
-) -> Collected:
-    def placed(done: int, total: int) -> None:
-        progress(2 * len(ids) + done * len(ids) // total, 3 * len(ids))
-
-    with changing(course, lesson, placed) as (ledger, finished), ExitStack() as stack:
+def collect(course: Course, lesson: str, path: Path, times: Times | None = None) -> Collected:
+    with changing(course, lesson) as (ledger, finished), ExitStack() as stack:
         download = read_download(path, lesson, stack)
         ids = assign_ids(course, lesson, {p.sender: p.upload for p in download.parcels})
         intake = _Intake(course, lesson, path.name, times, Collected(download.lms))
         shutil.rmtree(intake.staging, ignore_errors=True)
         stack.callback(shutil.rmtree, intake.staging, ignore_errors=True)
         arrivals = []
-        for parcel in sorted(download.parcels, key=lambda parcel: ids[parcel.sender]):
+        parcels = sorted(download.parcels, key=lambda parcel: ids[parcel.sender])
+        for parcel in counted("Unpacking", parcels):
             one = ledger.students.setdefault(ids[parcel.sender], History())
             arrivals.append(intake.unpack(ids[parcel.sender], parcel, one))
-            progress(len(arrivals), 3 * len(ids))
         _check_lesson(arrivals, lesson, path.name)
         step = Step(path.name, {})
-        for done, arrival in enumerate(arrivals, 1):
+        for arrival in counted("Comparing", arrivals):
             if before := intake.take(arrival, ledger.students[arrival.student]):
                 step.before[arrival.student] = before
-            progress(len(ids) + done, 3 * len(ids))
         ledger.steps += [step] if step.before else []
     outcome = intake.outcome
     for student, change in finished.items():

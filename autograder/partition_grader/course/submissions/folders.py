@@ -6,7 +6,7 @@ comes next can finish one that was killed.
 
 import contextlib
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from partition_grader.course.submissions import history
 from partition_grader.course.submissions.history import History, Ledger, found_in, shelved
 from partition_grader.files import TIMESTAMP, only_writer
 from partition_grader.lms.unpacking import work_digest
+from partition_grader.progress import counted
 
 
 class Folders:
@@ -101,26 +102,21 @@ class Folders:
 
 
 @contextlib.contextmanager
-def changing(
-    course: Course, lesson: str, progress: Callable[[int, int], None] = lambda done, total: None
-) -> Iterator[tuple[Ledger, dict[str, str]]]:
+def changing(course: Course, lesson: str) -> Iterator[tuple[Ledger, dict[str, str]]]:
     """The ledger to change, and the changes of a killed command, which have now been made."""
     with only_writer(course.private):
         ledger = history.load(course, lesson)
-        finished = _follow(course, lesson, ledger, lambda done, total: None)
+        finished = _follow(course, lesson, ledger)
         yield ledger, finished
         history.save(course, lesson, ledger)
-        _follow(course, lesson, ledger, progress)
+        _follow(course, lesson, ledger)
 
 
-def _follow(
-    course: Course, lesson: str, ledger: Ledger, progress: Callable[[int, int], None]
-) -> dict[str, str]:
+def _follow(course: Course, lesson: str, ledger: Ledger) -> dict[str, str]:
     changes = {student: one.moving for student, one in ledger.students.items() if one.moving}
-    for done, student in enumerate(changes, 1):
+    for student in counted("Placing", changes):
         Folders(course, lesson, student, ledger.students[student]).arrange()
         ledger.students[student].moving = ""
-        progress(done, len(changes))
     if changes:
         history.save(course, lesson, ledger)
     return changes
