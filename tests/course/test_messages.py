@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from partition_grader.cli import main
-from partition_grader.course.grades.final import find_student
 from partition_grader.errors import UserError
+from partition_grader.lms.people import Entry, Person, find_student
 from tests.course.helpers import blank, grade, hand_in, new_course
 
 
@@ -36,6 +36,19 @@ def test_the_message_names_the_cause_or_the_next_step(
     assert message in capsys.readouterr().err
 
 
-def test_an_unknown_student_points_to_the_list_of_ids():
-    with pytest.raises(UserError, match="no student. `nbgrader db student list`"):
-        find_student([], "Ada Lovelace")
+def test_a_student_is_found_by_whatever_names_them_alone():
+    known = [
+        Person("leeann_12", Entry("canvas", "12", "leeann")),
+        Person("leeann_13", Entry("canvas", "13", "leeann")),
+        Person("jose-nunez", Entry("moodle", "7", "José Núñez", email="jn@example.edu")),
+    ]
+    assert find_student(known, "13", "") == "leeann_13"
+    for text in "Jose Nunez", "JN@example.edu":
+        assert find_student(known, text, "") == "jose-nunez"
+    for text, told in {
+        "Lee, Ann": 'several students. Did you mean "leeann_12" or "leeann_13"',
+        "jose-munez": 'no student. Did you mean "jose-nunez"',
+        "Ada Lovelace": "no student. See the list.",
+    }.items():
+        with pytest.raises(UserError, match=told):
+            find_student(known, text, "See the list.")

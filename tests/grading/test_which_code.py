@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from partition_grader.grading.marked_copy import marked_copy
 from partition_grader.grading.submission import grade_folder, grade_notebook
 from partition_grader.grading.written import is_written, written_item
-from partition_grader.notebooks.library_calls import library_calls
+from partition_grader.notebooks.library_calls import library_call
 from partition_grader.worker import Session
 from tests.grading.schemes import item, losses, solved
 
@@ -56,7 +56,7 @@ def test_a_later_cell_costs_nothing_and_is_not_the_answer(graded, schemes, later
     assert losses(result) == {}
     code = item(result, "softmax").code
     assert code == SOFTMAX.replace("\ndef", "\n\ndef")
-    assert library_calls([code], ["softmax"]) == {}
+    assert library_call("softmax", code) == ""
     marked = json.loads(marked_copy(solved(schemes("01"), later, **OWN), schemes("01"), result))
     assert [c["source"] for c in marked["cells"] if c["id"] == "softmax"] == [SOFTMAX]
 

@@ -92,7 +92,7 @@ def test_a_chosen_upload_counts_until_a_new_one_comes(course, collect, command, 
     assert tree(course) == {f"ann/{NOTEBOOK}": "better"}
     with pytest.raises(UserError, match="no upload 9, only: 1, 2, 3"):
         command("submissions", "ann", "--use", "9")
-    with pytest.raises(UserError, match="Did you mean ann"):
+    with pytest.raises(UserError, match='Did you mean "ann"'):
         command("submissions", "An")
 
 

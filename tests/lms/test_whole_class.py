@@ -6,6 +6,9 @@ from statistics import median
 import pytest
 from nbgrader.api import Gradebook
 
+from partition_grader.course.grades.final import standings
+from partition_grader.course.nbgrader.gradebook import LessonBook
+from partition_grader.course.nbgrader.tables import open_gradebook
 from partition_grader.grading.scheme import Scheme
 from tests.lms.classroom import (
     LESSON,
@@ -97,3 +100,13 @@ def test_grade_sums_up_the_scores_that_are_not_held(graded):
 def test_a_canvas_class_gets_no_advice_on_moodle(graded, tmp_path):
     said = run("export", "feedback", "1", "--course", graded[0].root, "-o", tmp_path / "f.zip")
     assert "27 feedback pages" in said and "Moodle" not in said
+
+
+def test_one_student_alone_has_the_standing_that_they_have_in_the_class(graded):
+    course, _, _ = graded
+    everyone = standings(course, LESSON)
+    for student in [*everyone][::7]:
+        assert standings(course, LESSON, student) == {student: everyone[student]}
+    with open_gradebook(course) as db:
+        book = LessonBook(db, course, Scheme(course.scheme(LESSON)), only=student)
+        assert [*book.submissions] == [*book.grades()] == [student]

@@ -1,6 +1,6 @@
 import pytest
 
-from partition_grader.notebooks.library_calls import library_calls
+from partition_grader.notebooks.library_calls import library_call
 
 SOFTMAX = "scipy.special.softmax"
 
@@ -26,15 +26,20 @@ SOFTMAX = "scipy.special.softmax"
             "torch.softmax",
         ),
         ("def softmax(x): return np.logaddexp.reduce(x, -1)", "numpy.logaddexp.reduce"),
-        ("def softmax(x): return np.sum(x)", None),
+        ("def softmax(x): return np.sum(x)", ""),
         (
             "from scipy.special import logsumexp\ndef softmax(x): return np.exp(x - logsumexp(x))",
-            None,
+            "",
         ),
-        ("from scipy.special import softmax\ndef softmax(x): return mine(x)", None),
-        ("def softmax(x):\n  raise NotImplementedError()", None),
-        ("def softmax(x): return (", None),
+        ("from scipy.special import softmax\ndef softmax(x): return mine(x)", ""),
+        ("def softmax(x):\n  raise NotImplementedError()", ""),
+        ("def softmax(x): return (", ""),
     ],
 )
 def test_what_only_calls_a_library(source, function):
-    assert library_calls(["import numpy as np", source], ["softmax"]).get("softmax") == function
+    assert library_call("softmax", source, "import numpy as np") == function
+
+
+def test_a_library_that_the_lesson_imports_over_several_lines():
+    setup = "%matplotlib inline\nfrom scipy.special import (\n    softmax as ready,\n)"
+    assert library_call("softmax", "def softmax(x): return ready(x)", setup) == SOFTMAX

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 CourseDir = Annotated[Path, typer.Option("--course", help="The course's folder.")]
 LessonName = Annotated[str, typer.Argument(help="A lesson's name or number.")]
 AnyLesson = Annotated[str | None, typer.Argument(help="Every lesson by default.")]
-Student = Annotated[str, typer.Argument(help="An id, a name or an e-mail address.")]
+Student = Annotated[str, typer.Argument(help="An id or a name.")]
 OutputFile = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")
 ]

@@ -12,10 +12,11 @@ from partition_grader.course.grades.recording import record, settle
 from partition_grader.course.grades.route import choose_route
 from partition_grader.course.grades.run import current_result, make_job, ready_scheme
 from partition_grader.course.marking.formgrader import short_form
+from partition_grader.course.nbgrader.autograde import Grading
 from partition_grader.course.nbgrader.exchange import ReleasingFeedback
 from partition_grader.course.nbgrader.export import Exporting
-from partition_grader.course.nbgrader.exporters import Grading, Releasing
 from partition_grader.course.nbgrader.feedback import Feeding, Reshaping
+from partition_grader.course.nbgrader.generate import Releasing
 from partition_grader.course.nbgrader.gradebook import LessonBook
 from partition_grader.course.nbgrader.listings import show_penalties
 from partition_grader.course.nbgrader.tables import open_gradebook
@@ -51,7 +52,7 @@ class Grade(Grading):
         job = make_job(self.course, lesson, student)
         if result := current_result(self.course, job, self.schemes[lesson], self.route):
             with open_gradebook(self.course) as db:
-                grades = LessonBook(db, self.course, self.schemes[lesson]).grades(student)
+                grades = LessonBook(db, self.course, self.schemes[lesson], student).grades()
             return not is_in_gradebook(result, grades[student])
         return True
 
@@ -59,7 +60,7 @@ class Grade(Grading):
         course, scheme = self.course, self.schemes[lesson]
         graded = grade_job(make_job(course, lesson, student), scheme, _launcher(self.route))
         with open_gradebook(course) as db:
-            record(course, LessonBook(db, course, scheme), [graded])
+            record(course, LessonBook(db, course, scheme, student), [graded])
 
     def finish(self) -> None:
         for lesson, students in self.claimed.items():

@@ -1,7 +1,10 @@
 """A student, as an LMS and as nbgrader know them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 
+from partition_grader.errors import UserError
 from partition_grader.lms.names import Lms, fold
 from partition_grader.lms.sheets import plain_id
 
@@ -44,3 +47,23 @@ class Person:
         """Never the id typed in the notebook: a student could type someone else's."""
         ids = {f"id:{plain_id(x)}" for x in (self.id, self.lms_id, self.email) if x}
         return [ids, *({f"name:{fold(x)}"} for x in (self.name, self.id) if fold(x))]
+
+
+def find_student(known: Iterable[Person], text: str, advice: str) -> str:
+    """The id of the one student whom the text names. `advice` is given if nobody comes close."""
+    names = {person.id: _names(person) for person in known}
+    if text in names:
+        return text
+    wanted = fold(text)
+    found = [student for student in names if wanted in names[student]]
+    if len(found) == 1:
+        return found[0]
+    alike = found or [student for student in names if any(wanted in x for x in names[student])]
+    guesses = " or ".join(f'"{student}"' for student in alike[:5] or get_close_matches(text, names))
+    hint = f"Did you mean {guesses}?" if guesses else advice
+    raise UserError(f'"{text}" names {"several students" if found else "no student"}. {hint}')
+
+
+def _names(person: Person) -> set[str]:
+    in_lms = [*person.entry.known_as, person.entry.email] if person.entry else []
+    return {fold(x) for x in (person.id, person.name, person.email, person.lms_id, *in_lms)} - {""}

@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from functools import cache
 
 # NumPy is what answers are meant to be made of, but for what does a whole exercise.
 _OURS_TO_USE = ("numpy.", "math.", "itertools.", "functools.", "operator.", "partition_lab.")
@@ -11,35 +11,46 @@ _READY_MADE = ("numpy.logaddexp.reduce", "numpy.trapezoid", "numpy.trapz")
 _CONVERSIONS = {"float", "list", "tuple", "array", "asarray", "tensor", "as_tensor", "from_numpy"}
 _CONVERSIONS |= {"Tensor", "float64", "copy", "numpy", "item", "detach", "astype", "double"}
 _MAGIC = re.compile(r"^[ \t]*[%!].*$", re.MULTILINE)
-_MAX_CELL = 100_000
 
 
-def library_calls(cells: Sequence[str], exercises: Sequence[str]) -> dict[str, str]:
-    """For each exercise that is answered so, the library function's full name."""
-    imports: dict[str, str] = {}
-    answers: dict[str, ast.AST] = {}
-    for statement in _statements(cells, exercises):
+def library_call(exercise: str, code: str, setup: str = "") -> str:
+    """The full name of the function that this answer leaves its work to, or "".
+
+    `setup` is the lesson's first cell, whose imports an answer may use.
+    """
+    given, telling = _setting(setup)
+    if not any(word in code for word in telling):  # which spares parsing most answers
+        return ""
+    imports = dict(given)
+    answer: ast.AST | None = None
+    for statement in _parsed(code):
         imported = _imports(statement)
         imports |= imported
-        if isinstance(statement, ast.FunctionDef):
-            answers[statement.name] = statement
-        elif isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name):
-            answers[statement.targets[0].id] = statement.value
-        elif isinstance(statement, ast.ImportFrom):
-            answers |= {name: ast.Name(name) for name in imported}
-    called = {name: _delegate(answers[name], imports) for name in exercises if name in answers}
-    return {name: function for name, function in called.items() if _is_library(function)}
+        match statement:
+            case ast.FunctionDef(name=name) if name == exercise:
+                answer = statement
+            case ast.Assign(targets=[ast.Name(id=name), *_]) if name == exercise:
+                answer = statement.value
+            case ast.ImportFrom() if exercise in imported:
+                answer = ast.Name(exercise)
+    function = _delegate(answer, imports) if answer else ""
+    return function if _is_library(function) else ""
 
 
-def _statements(cells: Sequence[str], exercises: Sequence[str]) -> Iterator[ast.stmt]:
-    for cell in cells:
-        if len(cell) <= _MAX_CELL and ("import" in cell or any(x in cell for x in exercises)):
-            try:
-                with warnings.catch_warnings(action="ignore"):
-                    tree = ast.parse(_MAGIC.sub("", cell))
-            except (SyntaxError, ValueError, RecursionError, MemoryError):
-                continue
-            yield from tree.body
+@cache
+def _setting(setup: str) -> tuple[dict[str, str], set[str]]:
+    """What it imports, and words without one of which no answer can reach a library."""
+    imports = {name: full for line in _parsed(setup) for name, full in _imports(line).items()}
+    libraries = {name for name, full in imports.items() if _is_library(f"{full}.")}
+    return imports, {"import", *libraries, *(full.split(".")[1] for full in _READY_MADE)}
+
+
+def _parsed(code: str) -> list[ast.stmt]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(_MAGIC.sub("", code)).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
 
 
 def _imports(statement: ast.stmt) -> dict[str, str]:

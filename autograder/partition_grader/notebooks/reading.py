@@ -166,7 +166,9 @@ def _make_ids_unique(cells: list[dict[str, Any]]) -> None:
 def _too_deep(level: list[Any]) -> bool:
     for _ in range(MAX_DEPTH):
         level = [x for item in level for x in (_list(item) or _dict(item).values())]
-    return bool(level)
+        if not level:
+            return False
+    return True
 
 
 def _text(value: object) -> str:

@@ -8,10 +8,15 @@ from pathlib import Path
 import jinja2
 
 from partition_grader.lms.columns import spell
+from partition_grader.output import write_file
 from partition_grader.pages import markup
 from partition_grader.terminal import plural
 
 _TEMPLATES = Path(__file__).parent / "templates"
+
+
+def write_page(path: Path, template: str, script: str = "", **values: object) -> None:
+    write_file(path, render(template, script, **values))
 
 
 def render(template: str, script: str = "", **values: object) -> str:

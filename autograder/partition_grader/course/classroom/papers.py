@@ -8,8 +8,7 @@ from string import ascii_uppercase
 from typing import Self
 
 from partition_grader.course.classroom.chosen import Quiz, marking_guide, prompt, right_values
-from partition_grader.output import write_file
-from partition_grader.pages.rendering import render
+from partition_grader.pages.rendering import write_page
 from partition_grader.questions import Key, Option, fill, margin
 
 _BY_PLACE = re.compile(
@@ -104,10 +103,6 @@ def write_key(quiz: Quiz, output: Path, drawn: dict[str, list[Asked]]) -> None:
     keys = [key for key in quiz.keys if key.form.kind != "number"]
     shared = [(Asked.plainly(key), not (drawn and may_shuffle(key))) for key in keys]
     write_page(output, "key.html", quiz=quiz, versions=drawn, shared=shared)
-
-
-def write_page(output: Path, template: str, **values: object) -> None:
-    write_file(output, render(template, "", **values))
 
 
 def _orders(quiz: Quiz, purpose: str, size: int, count: int) -> list[list[int]]:

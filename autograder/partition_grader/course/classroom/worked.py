@@ -8,7 +8,7 @@ from markupsafe import Markup
 from nbformat import NotebookNode
 
 from partition_grader.course.classroom.chosen import keys_of
-from partition_grader.course.classroom.papers import Asked, write_page
+from partition_grader.course.classroom.papers import Asked
 from partition_grader.course.compose.outline import Block
 from partition_grader.course.compose.shelf import Source, is_called, sources
 from partition_grader.course.config import Course
@@ -16,6 +16,7 @@ from partition_grader.course.marking.rubrics import bare
 from partition_grader.errors import UserError
 from partition_grader.notebooks.metadata import nbgrader_metadata
 from partition_grader.pages import markup
+from partition_grader.pages.rendering import write_page
 from partition_grader.questions import Key
 
 _PLUMBING = re.compile(

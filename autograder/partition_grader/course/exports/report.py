@@ -7,8 +7,7 @@ from pathlib import Path
 from partition_grader.course.config import Course
 from partition_grader.course.exports.report_summary import summarize
 from partition_grader.errors import UserError
-from partition_grader.output import write_file
-from partition_grader.pages.rendering import render
+from partition_grader.pages.rendering import write_page
 
 
 def write_report(course: Course, lessons: Sequence[str], output: Path) -> None:
@@ -17,10 +16,5 @@ def write_report(course: Course, lessons: Sequence[str], output: Path) -> None:
     summaries = [summary for summary in found if summary.handed_in]
     if not summaries:
         raise UserError("Nothing has been handed in, so there is nothing to report.")
-    page = render(
-        "report.html",
-        course=course.course_id or course.root.name,
-        summaries=summaries,
-        now=datetime.now(),
-    )
-    write_file(output, page)
+    name = course.course_id or course.root.name
+    write_page(output, "report.html", course=name, summaries=summaries, now=datetime.now())

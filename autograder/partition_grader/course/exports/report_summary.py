@@ -5,7 +5,6 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -15,7 +14,7 @@ from partition_grader.course.grades.final import CellScore, standings
 from partition_grader.grading.results import Item
 from partition_grader.grading.scheme import Scheme
 from partition_grader.grading.written import is_written
-from partition_grader.notebooks.library_calls import library_calls
+from partition_grader.notebooks.library_calls import library_call
 from partition_grader.pages import markup
 from partition_grader.pages.prose import subject
 from partition_grader.progress import counted
@@ -150,7 +149,6 @@ def summarize(course: Course, lesson: str) -> Summary:
         for t in scheme.tasks
         if t.points
     }
-    imports = "\n".join(x for x in scheme.setup.splitlines() if x.startswith(("import ", "from ")))
     unmarked, libraries = defaultdict(list), defaultdict(list)
     for student, standing in counted("Summing up", everyone.items()):
         for cell in () if standing.problem else standing.unmarked:
@@ -161,7 +159,7 @@ def summarize(course: Course, lesson: str) -> Summary:
             if mark.item and mark.cell in topics:
                 topics[mark.cell].add(student, mark, mark.item)
         for item in shown_items(course, lesson, standing).values():
-            if item.code and (function := _library(imports, item.code, item.name)):
+            if function := library_call(item.name, item.code, scheme.setup):
                 libraries[item.name, function].append(student)
     return Summary(
         lesson=lesson,
@@ -174,8 +172,3 @@ def summarize(course: Course, lesson: str) -> Summary:
         late=[s for s, one in everyone.items() if one.seconds_late or one.marked_late],
         libraries=dict(sorted(libraries.items(), key=lambda pair: -len(pair[1]))),
     )
-
-
-@lru_cache(maxsize=1024)
-def _library(imports: str, code: str, exercise: str) -> str | None:
-    return library_calls([imports, code], [exercise]).get(exercise)

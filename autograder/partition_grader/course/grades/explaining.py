@@ -2,12 +2,12 @@
 
 import textwrap
 from collections.abc import Iterator
-from difflib import get_close_matches
 
 from partition_grader.course.config import Course
 from partition_grader.course.grades import result_files
 from partition_grader.course.grades.route import choose_route
 from partition_grader.course.grades.run import ready_scheme
+from partition_grader.course.submissions.history import find_author
 from partition_grader.errors import UserError
 from partition_grader.grading.results import Item, Result
 from partition_grader.grading.scheme import Task
@@ -22,9 +22,7 @@ def explanation(
 ) -> Iterator[str]:
     """Paragraphs of plain text, which may quote the student."""
     scheme = ready_scheme(course, lesson)
-    if student not in (students := course.students(lesson)):
-        guess = "".join(f' Did you mean "{s}"?' for s in get_close_matches(student, students, 1))
-        raise UserError(f'"{student}" has handed in nothing for {lesson}.{guess}')
+    student = find_author(course, lesson, student)
     if name and name not in scheme.names:
         raise UserError(unknown(name, scheme.names))
     route = choose_route(course, unconfined)
@@ -60,6 +58,8 @@ def _question(task: Task, item: Item) -> str:
     rows = {"Asked": item.asked, "Reply": item.reply or "none", "Error": item.example}
     if isinstance(key := task.graded, Key):
         rows |= {"Asked": item.asked or key.prompt, "Key": _key(key, item.variant)}
+        others = [] if item.variant is None else [x[item.variant] for x in key.accepted]
+        rows["Also"] = ", ".join(x if isinstance(x, str) else f"{x:.12g}" for x in others)
     rows["Cause"] = item.cause or ""
     lines = (
         f"  {label + ':':7}{textwrap.indent(text, 9 * ' ').lstrip()}"
@@ -78,4 +78,4 @@ def _key(key: Key, variant: int | None) -> str:
         return "\n".join(f"{letter}. {option.text}" for letter, option in options if option.right)
     if variant is None:
         return "unknown without an id"
-    return f"{key.values[variant][0]:.12g}" + (f", to {key.rtol:.0%}" if key.rtol else "")
+    return f"{key.values[variant][0]:.12g}" + (f", to {100 * key.rtol:g}%" if key.rtol else "")

@@ -4,14 +4,14 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from partition_grader.course.config import Course
-from partition_grader.course.grades.final import find_student, standings
+from partition_grader.course.grades.final import standings
 from partition_grader.course.nbgrader.gradebook import LessonBook, people
 from partition_grader.course.nbgrader.tables import open_gradebook
 from partition_grader.course.submissions import history
 from partition_grader.errors import UserError
 from partition_grader.files import only_writer
 from partition_grader.grading.scheme import Scheme
-from partition_grader.lms.people import Person
+from partition_grader.lms.people import Person, find_student
 
 
 def extend(course: Course, lesson: str, who: str, days: float | None, until: str | None) -> str:
@@ -29,7 +29,7 @@ def extend(course: Course, lesson: str, who: str, days: float | None, until: str
         known, entries = people(db), history.read(course, lesson)
         for student in *course.students(lesson), *entries:
             known.setdefault(student, Person(student)).entry = entries.get(student)
-        student = find_student(known.values(), who).id
+        student = find_student(known.values(), who, "`nbgrader db student list` shows their ids.")
         book.enrol(student)
         book.set_extension(student, extension or None)
         book.commit()

@@ -15,12 +15,10 @@ from partition_grader.course.nbgrader.tables import open_gradebook
 from partition_grader.course.submissions import history
 from partition_grader.course.submissions.doubts import doubts, withdrawn
 from partition_grader.course.submissions.misplaced import misplaced
-from partition_grader.errors import UserError
 from partition_grader.files import TIMESTAMP
 from partition_grader.grading.choosing import fingerprint
 from partition_grader.grading.results import Item
 from partition_grader.grading.scheme import Scheme
-from partition_grader.lms.names import fold
 from partition_grader.lms.people import Person
 from partition_grader.progress import counted
 
@@ -115,8 +113,8 @@ def standings(course: Course, lesson: str, only: str | None = None) -> dict[str,
     """
     scheme, results = Scheme(course.scheme(lesson)), result_files.read_all(course, lesson, only)
     with open_gradebook(course) as db:
-        book = LessonBook(db, course, scheme)
-        grades, comments, known = book.grades(only), book.comments(), people(db)
+        book = LessonBook(db, course, scheme, only)
+        grades, comments, known = book.grades(), book.comments(), people(db)
         book.renew_penalties(grades)
         book.commit()
     deadline = book.due_for if late_rule(course) else lambda student: None
@@ -155,24 +153,6 @@ def is_in_gradebook(result: Recorded, grades: Iterable[Grade]) -> bool:
         item.cell in scores and (scores[item.cell] is not None or auto_score(item) is None)
         for item in result.items
     )
-
-
-def find_student(known: Iterable[Person], text: str) -> Person:
-    """By id, or else by name, e-mail address or LMS id."""
-    everyone = list(known)
-
-    def names(person: Person) -> set[str]:
-        given = person.entry.known_as if person.entry else []
-        return {fold(x) for x in (person.id, person.name, person.email, person.lms_id, *given)}
-
-    found = [person for person in everyone if person.id == text]
-    found = found or [person for person in everyone if fold(text) in names(person) - {""}]
-    if len(found) == 1:
-        return found[0]
-    alike = found or [p for p in everyone if any(fold(text) in name for name in names(p))]
-    ids = " or ".join(person.id for person in alike[:5])
-    hint = f"Is it {ids}?" if alike else "`nbgrader db student list` shows their ids."
-    raise UserError(f'"{text}" names {"several students" if found else "no student"}. {hint}')
 
 
 def _marks(

@@ -18,6 +18,7 @@ from partition_grader.questions import Key
 
 MODEL = "**Model answer.**"
 
+_SHARE = 1e-6  # so small that the lines are always scaled up to the question's points
 _NUMBER = r"[-+−]?(?:\d+(?:[.,]\d+)?|[.,]\d+)"
 _UNIT = r"(?:points?|pts?|marks?)\.?"
 _SCORED = [  # "0.5: text", "**1 point** - text", "(1) text" and "text (1 point)"
@@ -118,9 +119,6 @@ def _lines(items: list[str]) -> tuple[list[Line], list[str]]:
     if not scored:
         return [Line(_SHARE, item) for item in dict.fromkeys(items)], []
     return scored, [item for item in items if not _scored(item)]
-
-
-_SHARE = 1e-6  # so small that the lines are always scaled up to the question's points
 
 
 def _scored(item: str) -> Line | None:

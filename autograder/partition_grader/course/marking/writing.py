@@ -11,10 +11,9 @@ from partition_grader.course.marking import marks_file
 from partition_grader.course.marking.answers import Answer, aliases, read_answer, written_tasks
 from partition_grader.course.marking.rubrics import Rubric, read_rubric
 from partition_grader.errors import UserError
-from partition_grader.files import write_text
 from partition_grader.grading.choosing import fingerprint
 from partition_grader.grading.scheme import Scheme, Task
-from partition_grader.pages.rendering import render
+from partition_grader.pages.rendering import write_page
 from partition_grader.progress import counted
 from partition_lab.tiers import unknown
 
@@ -51,7 +50,7 @@ def write_pages(
         for turn, (marker, label) in enumerate(labels.items()):
             if share := answers[turn :: len(labels)]:
                 path = folder / f"{lesson}-{_file_name(task.name)}{label}.html"
-                write_text(path, _page(course, lesson, task, rubric, marker, share, path.stem))
+                _write(path, course, lesson, task, rubric, marker, share)
                 written.pages[path] = len(share)
     written.left = sorted(set(written.left))
     return written
@@ -101,15 +100,15 @@ def _file_name(text: str) -> str:
     return re.sub(r"\W+", "_", text)[:60]
 
 
-def _page(
+def _write(
+    path: Path,
     course: Course,
     lesson: str,
     task: Task,
     rubric: Rubric,
     marker: str,
     answers: list[tuple[str, Answer]],
-    name: str,
-) -> str:
+) -> None:
     (store,) = aliases(course, lesson, task, [f"/{task.points}/{marker}"])  # no student's id
     only_deducts = all(line.points <= 0 for line in rubric.lines)
     data = {
@@ -119,10 +118,10 @@ def _page(
         "points": task.points,
         "marker": marker,
         "store": store,
-        "file": f"{name}-marks.json",
+        "file": f"{path.stem}-marks.json",
         "start": task.points if only_deducts else 0,
         "lines": [{"id": line.id, "points": line.points} for line in rubric.lines],
         "answers": [{"answer": alias, "version": answer.version} for alias, answer in answers],
     }
     shown = [answer for _, answer in answers]
-    return render("marking.html", "marking.js", data=data, rubric=rubric, answers=shown)
+    write_page(path, "marking.html", "marking.js", data=data, rubric=rubric, answers=shown)

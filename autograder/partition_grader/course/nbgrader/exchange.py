@@ -5,7 +5,7 @@ import shutil
 from nbgrader.exchange.default import ExchangeReleaseFeedback
 
 from partition_grader.course.config import Course
-from partition_grader.course.nbgrader.exporters import course_of
+from partition_grader.course.nbgrader.claiming import course_of
 from partition_grader.errors import UserError
 from partition_grader.files import SECRET, TIMESTAMP
 
@@ -36,7 +36,9 @@ class ReleasingFeedback(ExchangeReleaseFeedback):
                 "not come through the exchange, so its feedback cannot go back that way. Use "
                 f"`partition-lab export feedback {lesson}`."
             )
-            self.fail(why) if elsewhere == students else self.log.warning("%s", why)
+            if elsewhere == students:
+                self.fail(why)
+            self.log.warning("%s", why)
         asked.student_id_exclude = ",".join([*course.excluded, *elsewhere])
         try:
             super().copy_files()

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from nbgrader.plugins import CsvExportPlugin
 
 from partition_grader.course.config import Course
-from partition_grader.course.nbgrader.exporters import course_of
+from partition_grader.course.nbgrader.claiming import course_of
 from partition_grader.errors import UserError
 from partition_grader.lms.sheets import Sheet, as_text
 from partition_grader.output import write_file

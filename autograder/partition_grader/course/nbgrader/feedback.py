@@ -10,7 +10,7 @@ from nbconvert.preprocessors import Preprocessor
 from traitlets import Bool
 
 from partition_grader.course.config import PRIVATE, Course
-from partition_grader.course.nbgrader.exporters import Claiming
+from partition_grader.course.nbgrader.claiming import Claiming
 from partition_grader.errors import UserError
 from partition_grader.notebooks.metadata import Cell
 

@@ -1,7 +1,7 @@
 """One lesson's part of the gradebook, read and written in batches. nbgrader commits each row."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
@@ -56,10 +56,12 @@ class Submission:
 
 
 class LessonBook:
-    """Nothing is kept until `commit`."""
+    """Nothing is kept until `commit`. With `only`, no other student's rows are read."""
 
-    def __init__(self, db: Connection, course: Course, scheme: Scheme) -> None:
-        self.db, self.course, self.lesson = db, course, scheme.lesson
+    def __init__(
+        self, db: Connection, course: Course, scheme: Scheme, only: str | None = None
+    ) -> None:
+        self.db, self.course, self.lesson, self._only = db, course, scheme.lesson, only
         assignment = find_assignment(db, course, self.lesson)
         self._assignment = assignment.id if assignment else ""
         self.due: datetime | None = assignment.duedate if assignment else None
@@ -83,16 +85,19 @@ class LessonBook:
     def grades(self, student: str | None = None) -> dict[str, list[Grade]]:
         """Of one student, or of all."""
         found = defaultdict(list)
-        for who, cell, row in self._rows(GRADE, student):
-            notebook = self._notebooks[cell.notebook_id]
-            found[who].append(Grade(cell.name, cell.points, notebook, *row[3:]))
+        about = {
+            c.id: (c.name, c.points, self._notebooks[c.notebook_id]) for c in self._cells.values()
+        }
+        for who, cell, values in self._rows(GRADE, student or self._only):
+            found[who].append(Grade(*about[cell], *values))
         return found
 
     def comments(self) -> dict[str, dict[str, str]]:
         """What markers wrote, by student and answer cell."""
         found: dict[str, dict[str, str]] = defaultdict(dict)
-        for who, cell, row in self._rows(COMMENT, None, COMMENT.c.manual_comment.is_not(None)):
-            found[who][cell.name] = row.manual_comment
+        written = COMMENT.c.manual_comment.is_not(None)
+        for who, cell, (_, comment) in self._rows(COMMENT, self._only, written):
+            found[who][self._cells[cell].name] = comment
         return found
 
     def due_for(self, student: str) -> datetime | None:
@@ -169,33 +174,36 @@ class LessonBook:
         if rows:
             self.db.execute(update, rows)
 
-    def _of_lesson(self, rows: Any) -> Any:
-        return self.db.execute(select(rows).where(rows.c.assignment_id == self._assignment))
+    def _of_lesson(self, rows: Any, *where: Any) -> Any:
+        ours = rows.c.assignment_id == self._assignment
+        return self.db.execute(select(rows).where(ours, *where))
 
     def _read_submissions(self) -> dict[str, Submission]:
-        rows = self._of_lesson(SUBMISSION)
+        theirs = [SUBMISSION.c.student_id == self._only] if self._only else []
+        rows = self._of_lesson(SUBMISSION, *theirs)
         found = {row.student_id: Submission(row.id, row.timestamp, row.extension) for row in rows}
         by_id = {submission.id: submission for submission in found.values()}
-        ours = SUBMITTED.c.notebook_id.in_(self._notebooks)
-        for row in self.db.execute(select(SUBMITTED).where(ours)):
+        query = select(SUBMITTED).where(SUBMITTED.c.notebook_id.in_(self._notebooks))
+        if self._only:
+            query = query.where(SUBMITTED.c.assignment_id.in_(by_id))
+        for row in self.db.execute(query):
             if submission := by_id.get(row.assignment_id):
                 name = self._notebooks[row.notebook_id]
                 submission.notebooks[name] = row.id
                 submission.penalties[name] = row.late_submission_penalty
         return found
 
-    def _rows(self, rows: Any, student: str | None, *only: Any) -> list[tuple[str, Any, Any]]:
-        """Grades or comments, each with its student and its cell."""
-        students = [
-            s for s in ([student] if student else self.submissions) if s in self.submissions
-        ]
+    def _rows(self, rows: Any, student: str | None, *where: Any) -> Iterator[tuple[str, str, Any]]:
+        """Grades or comments: the student, the cell's id, and the columns after the three ids."""
+        students = self.submissions.keys() & {student} if student else self.submissions
         whose = {n: s for s in students for n in self.submissions[s].notebooks.values()}
         # Their only index starts with the cell, so a search by notebook alone would read them all.
-        query = select(rows).where(rows.c.cell_id.in_(self._cells), *only)
-        if student is not None:
+        query = select(rows).where(rows.c.cell_id.in_(self._cells), *where)
+        if student:
             query = query.where(rows.c.notebook_id.in_(whose))
-        found = (row for row in self.db.execute(query) if row.notebook_id in whose)
-        return [(whose[row.notebook_id], self._cells[row.cell_id], row) for row in found]
+        for _, notebook, cell, *values in self.db.execute(query):
+            if notebook in whose:
+                yield whose[notebook], cell, values
 
     def _knows(self, student: str) -> bool:
         return self.db.scalar(select(STUDENT.c.id).where(STUDENT.c.id == student)) is not None

@@ -11,8 +11,8 @@ from typing import Any
 from nbgrader.apps.api import NbGraderAPI
 
 from partition_grader.course.config import Course
+from partition_grader.course.nbgrader.claiming import course_of
 from partition_grader.course.nbgrader.export import Final
-from partition_grader.course.nbgrader.exporters import course_of
 from partition_grader.course.nbgrader.lateness import late_rule
 from partition_grader.errors import UserError
 

@@ -19,13 +19,13 @@ def doubts(course: Course, lesson: str, deadline: Deadline = lambda _: None) -> 
     """The cause and the way to settle it, by student. Some of them may have no folder."""
     found = {}
     for student, one in history.load(course, lesson).students.items():
-        home = course.folder("submitted", lesson, student)
+        home, command = course.folder("submitted", lesson, student), _command(lesson, student)
         if one.moving:
             found[student] = "A change of submission was cut short. Run that command again."
         elif one.doubt and (not one.doubt_over or one.doubt_over == work_digest(home)):
             found[student] = with_remedy(one, lesson, student)
-        elif (due := deadline(student)) and (why := _lateness(one, in_utc(due), home)):
-            found[student] = why.format(_command(lesson, student))
+        elif (due := deadline(student)) and (why := _lateness(one, in_utc(due), home, command)):
+            found[student] = why
     return found
 
 
@@ -50,7 +50,7 @@ def _command(lesson: str, student: str) -> str:
     return shlex.join(["partition-lab", "submissions", lesson, student])
 
 
-def _lateness(one: History, due: datetime, home: Path) -> str:
+def _lateness(one: History, due: datetime, home: Path, command: str) -> str:
     upload = one.uploads.get(one.current)
     if not (one.entry and upload):
         return ""
@@ -61,5 +61,5 @@ def _lateness(one: History, due: datetime, home: Path) -> str:
         return ""
     return (
         "It may be late, and its time is not known. Collect it again with --times, or run "
-        "`{} --time WHEN`."
+        f"`{command} --time WHEN`."
     )

@@ -1,7 +1,7 @@
 """Each student's uploads to one lesson, which of them counts, and the file that records it."""
 
 import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from partition_grader.course.config import Course
 from partition_grader.errors import UserError
 from partition_grader.files import TIMESTAMP, write_text
 from partition_grader.lms.dates import read_date
-from partition_grader.lms.people import Entry
+from partition_grader.lms.people import Entry, Person, find_student
 from partition_grader.lms.unpacking import work_digest
 
 FORMAT = 2
@@ -92,6 +92,17 @@ def read(course: Course, lesson: str) -> dict[str, Entry]:
     return {student: known(one, one.entry) for student, one in ledger.students.items() if one.entry}
 
 
+def find_author(course: Course, lesson: str, text: str) -> str:
+    """The id of the student, among those who have ever handed this in, whom the text names."""
+    entries, everyone = read(course, lesson), authors(course, lesson, load(course, lesson))
+    known = (Person(student, entries.get(student)) for student in everyone)
+    return find_student(known, text, f"Nobody like that has handed in {lesson}.")
+
+
+def authors(course: Course, lesson: str, ledger: Ledger) -> list[str]:
+    return sorted({*ledger.students, *course.students(lesson)})
+
+
 def load(course: Course, lesson: str) -> Ledger:
     path = _folder(course) / f"{lesson}.json"
     if not path.exists():
@@ -112,7 +123,8 @@ def load(course: Course, lesson: str) -> Ledger:
 def save(course: Course, lesson: str, ledger: Ledger) -> None:
     for draft in _folder(course).glob(".*.json.*"):  # of a command that was killed
         draft.unlink()
-    write_text(_folder(course) / f"{lesson}.json", json.dumps({"format": FORMAT, **asdict(ledger)}))
+    text = json.dumps({"format": FORMAT, **vars(ledger)}, default=vars)
+    write_text(_folder(course) / f"{lesson}.json", text)
 
 
 def collected_lessons(course: Course) -> list[str]:

@@ -6,14 +6,21 @@ from datetime import UTC, datetime
 from partition_grader.course.config import Course
 from partition_grader.course.submissions import history
 from partition_grader.course.submissions.folders import Folders, changing
-from partition_grader.course.submissions.history import History, Ledger, Step, as_stamp
+from partition_grader.course.submissions.history import (
+    History,
+    Ledger,
+    Step,
+    as_stamp,
+    authors,
+    find_author,
+)
 from partition_grader.errors import UserError
 
 
 def histories(course: Course, lesson: str, student: str | None = None) -> dict[str, Folders]:
     """Everyone's, or one student's, however the work came."""
     ledger = history.load(course, lesson)
-    chosen = [_find(course, lesson, ledger, student)] if student else _all(course, lesson, ledger)
+    chosen = [find_author(course, lesson, student)] if student else authors(course, lesson, ledger)
     return {student: _open(course, lesson, ledger, student) for student in chosen}
 
 
@@ -22,7 +29,7 @@ def choose(
 ) -> None:
     """Make an upload the current one until a new one comes, or say when it came, or both."""
     with changing(course, lesson) as (ledger, _):
-        student = _find(course, lesson, ledger, student)
+        student = find_author(course, lesson, student)
         folders = _open(course, lesson, ledger, student)
         one = folders.history
         if number is not None:
@@ -70,19 +77,6 @@ def note_worksheet(
     if ledger.students and (ledger.groups, ledger.accounts) != (groups, known):
         with changing(course, lesson) as (ledger, _):
             ledger.groups, ledger.accounts = groups, known
-
-
-def _all(course: Course, lesson: str, ledger: Ledger) -> list[str]:
-    return sorted({*ledger.students, *course.students(lesson)})
-
-
-def _find(course: Course, lesson: str, ledger: Ledger, student: str) -> str:
-    known = _all(course, lesson, ledger)
-    if student not in known:
-        alike = [other for other in known if student.casefold() in other.casefold()]
-        hint = f" Did you mean {' or '.join(alike[:3])}?" if alike else ""
-        raise UserError(f'Nobody called "{student}" has handed in {lesson}.{hint}')
-    return student
 
 
 def _open(course: Course, lesson: str, ledger: Ledger, student: str) -> Folders:
