@@ -15,7 +15,7 @@ from partition_grader.cases.mutants import mutants
 from partition_grader.course.config import CONFIG, Course
 from partition_grader.course.marking.answers import written_tasks
 from partition_grader.grading.scheme import Scheme
-from partition_grader.lessons.cells import BLANK_TAG
+from partition_grader.lessons.markers import BLANK_TAG
 from partition_grader.notebooks.reading import read_plainly
 from partition_grader.questions import Key
 

@@ -14,8 +14,8 @@ from rich.table import Table
 
 from partition_grader.lessons.assembling import source_notebook
 from partition_grader.lessons.catalog import Lesson, lessons
-from partition_grader.lessons.cells import released_source
 from partition_grader.lessons.helper import copy_helper
+from partition_grader.lessons.markers import released_source
 from partition_grader.study.settings import write_settings
 from partition_lab.tiers import SETTINGS
 

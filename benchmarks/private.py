@@ -8,8 +8,8 @@ import time
 from dataclasses import dataclass, field
 
 from benchmarks.private_cells import EXERCISES, FIRST_CELL, Edits
-from partition_grader.course.release import verifying
-from partition_grader.course.release.own import exercise, running
+from partition_grader.course.release.own import exercise, running, verifying
+from partition_grader.course.release.own.solution import Solution
 from partition_lab.engine.codec import decode, encode
 from partition_lab.engine.judge import Verdict, judge
 from partition_lab.engine.namespace import Namespace
@@ -36,7 +36,7 @@ class Row:
 
 def measure(name: str, seed: int) -> Row:
     cell, right, wrong = EXERCISES[name]
-    solution = exercise.Solution(name, cell, running.first_cell(FIRST_CELL))
+    solution = Solution(name, cell, running.first_cell(FIRST_CELL))
     began = time.process_time()
     suite = decode(encode(exercise.suites(exercise.derive(solution), seed, [])[0]))
     sharpness = [*verifying.sharpness(solution, suite)]

@@ -3,6 +3,8 @@
 docs/judge.md derives the overall bound on failing a correct answer from these two constants.
 """
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -54,7 +56,7 @@ def second_count(first: Array, n: int) -> Array:
     This is Fisher's exact test. Given both counts' total, the second is hypergeometric, and its
     tail is at most a geometric series. `FLUKES` more are allowed.
     """
-    log_factorial = np.concatenate([[0], np.cumsum(np.log(np.arange(1, 2 * n + 1)))])
+    log_factorial = _log_factorials(2 * n)
 
     def log_choose(k: Array, of: int) -> Array:
         return np.asarray(log_factorial[of] - log_factorial[k] - log_factorial[of - k])
@@ -67,6 +69,11 @@ def second_count(first: Array, n: int) -> Array:
         far = unsettled & (chance - np.log1p(-ratio) <= -_LOG)
         inside, outside = np.where(far, inside, x), np.where(far, x, outside)
     return np.asarray(inside + FLUKES)
+
+
+@cache
+def _log_factorials(most: int) -> Array:
+    return np.concatenate([[0], np.cumsum(np.log(np.arange(1, most + 1)))])
 
 
 def catoni(spread: float, n: int) -> tuple[float, float]:

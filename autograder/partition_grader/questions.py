@@ -1,9 +1,11 @@
 """The spec of a quiz question, and its frozen key. Prompts and reasons are Markdown."""
 
+import math
 import re
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from string import ascii_uppercase
 from typing import Any
 
@@ -125,7 +127,7 @@ def margin(right: float, rtol: float) -> float:
     return (rtol + 1e-12) * abs(right) if right else 1e-9
 
 
-def freeze_key(question: Question) -> Key:
+def freeze_key(question: Question, variants: int = VARIANTS) -> Key:
     name, points, prompt = question.name, question.points, question.prompt
     if isinstance(question, Written):
         return Key(Form(name, "written"), points, prompt, question.model, rubric=question.rubric)
@@ -136,7 +138,7 @@ def freeze_key(question: Question) -> Key:
         letters = ascii_uppercase[: len(question.options)]
         form = Form(name, "many" if question.multiple else "one", letters)
         return Key(form, points, prompt, options=question.options)
-    numbers, values = zip(*_variants(question), strict=True)
+    numbers, values = zip(*_variants(question, variants), strict=True)
     prompts = [fill(prompt, n) for n in numbers] if question.numbers else []
     return Key(
         Form(name, "number", variants=prompts),
@@ -150,20 +152,24 @@ def freeze_key(question: Question) -> Key:
     )
 
 
-def _variants(question: Numeric) -> list[tuple[dict[str, Any], list[float]]]:
+def _variants(question: Numeric, most: int) -> list[tuple[dict[str, Any], list[float]]]:
     """Different sets of numbers, on each of which the answer and every slip can be told apart."""
     rng = np.random.default_rng(zlib.crc32(question.name.encode()))
-    found, defined = {}, False
+    ways = [question.answer, *(slip.value for slip in question.slips)]
+    found, tried, defined = {}, set(), False
     for _ in range(10 * VARIANTS if question.numbers else 1):
         drawn = question.numbers(rng) if question.numbers else {}
         numbers = {name: np.asarray(value).tolist() for name, value in drawn.items()}
-        ways = [question.answer, *(slip.value for slip in question.slips)]
+        if (text := repr(numbers)) in tried:
+            continue
+        tried.add(text)
         values = [float(way(**numbers)) for way in ways]
-        pairs = ((a, b) for i, a in enumerate(values) for b in values[:i])
-        defined |= bool(np.isfinite(values[0]))
-        if np.isfinite(values[0]) and not any(is_close(a, b, 3 * question.rtol) for a, b in pairs):
+        if not math.isfinite(values[0]):
+            continue
+        defined = True
+        if not any(is_close(b, a, 3 * question.rtol) for a, b in combinations(values, 2)):
             found[fill(question.prompt, numbers)] = numbers, values
-        if len(found) == VARIANTS:
+        if len(found) == most:
             break
     if not defined:
         raise ValueError(f"The answer of {question.name} is never a finite number.")

@@ -1,16 +1,21 @@
 """The spec of a coding exercise. Cases, hints, notebook cells and self-tests all derive from it."""
 
+from __future__ import annotations
+
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from hypothesis.strategies import SearchStrategy
 
 from partition_grader.laws import Sampled
 from partition_lab.engine.calls import Returns
 from partition_lab.engine.cases import ARGUMENTS, FRESH, SHAPES, Check, Credit
+
+if TYPE_CHECKING:  # an exercise of one cell is released without Hypothesis
+    from hypothesis.strategies import SearchStrategy
 
 Args = tuple[Any, ...]
 """A call's arguments in order, without `rng`. A `Rows` stands for a tall array."""
@@ -71,7 +76,7 @@ class Exercise:
     def name(self) -> str:
         return self.oracle.__name__
 
-    @property
+    @cached_property
     def parameters(self) -> list[str]:
         parameters = inspect.signature(self.oracle).parameters.values()
         return [p.name for p in parameters if p.default is p.empty]

@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 import zipfile
 
 import nbformat
@@ -10,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from partition_grader.course.compose.composing import compose
 from partition_grader.course.grades import result_files
+from partition_grader.course.release.keys import Amendment
 from partition_grader.course.release.releasing import release
 from partition_grader.errors import UserError
 from partition_grader.grading.scheme import Scheme
@@ -19,7 +21,7 @@ from tests.course.homework import run
 from tests.running import execute, partition_lab, text_of
 
 HW3 = "normalize", "log_z_gradient", "cd_gradient", "sml_gradient", "q_three_b"
-ITEMS = [name for lesson in catalog.lessons() for name in lesson.exercises + lesson.questions]
+ITEMS = [name for lesson in catalog.lessons() for name in lesson.items]
 MINE = [
     "import numpy as np\n\n\ndef well(x):\n    return x**3 - x",
     '''# exercise: law_after
@@ -128,3 +130,31 @@ def test_one_question_and_what_is_refused(course):
     assert compose(course, "hw", ["q_three_b"], total=7)
     cells = json.loads(course.notebook("release", "hw").read_bytes())["cells"]
     assert any("(7 points" in "".join(cell["source"]) for cell in cells)
+
+
+def test_a_question_brings_its_mended_key(course):
+    def answers():
+        key = helpers.key(course, "q_three_z", "hw")
+        return [key.values[0][0], *(other[0] for other in key.accepted)]
+
+    run(course, "course", "accept", "01", "q_three_z", 21, "--only")
+    said = run(course, "course", "compose", "hw", "q_three_z")
+    assert f"q_three_z takes 21, as it does in {helpers.ONE}" in said and answers() == [21]
+
+    run(course, "course", "accept", "hw", "q_three_z", 22)
+    said = run(course, "course", "accept", "01", "q_three_z", 23)
+    assert "hw has q_three_z too" in said and answers() == [21, 22]
+    shutil.rmtree(course.folder("source", "hw"))
+    assert compose(course, "hw", ["q_three_z"]) and answers() == [21, 23, 22]
+    run(course, "course", "accept", "hw", "q_three_z", "--reset")
+    assert answers() == [20]
+
+
+def test_a_private_question_brings_its_mended_key(course):
+    path = course.notebook("source", "mine")
+    path.parent.mkdir()
+    nbformat.write(new_notebook(cells=[new_code_cell(MINE[2])]), path)
+    assert release(course, "mine", amendment=Amendment("q_twice", "3 * a", only=True))
+    assert compose(course, "hw", ["q_twice"]) and release(course, "hw")
+    key = helpers.key(course, "q_twice", "hw")
+    assert [values[0] for values in key.values] == [3 * numbers["a"] for numbers in key.numbers]

@@ -7,7 +7,8 @@ import pytest
 from traitlets.config import Config
 
 from partition_grader.course.config import Course
-from partition_grader.course.release import private_items, saved_cases
+from partition_grader.course.release import saved_cases
+from partition_grader.course.release.own import items
 from partition_grader.errors import UserError
 
 FIRST = "import numpy as np\n%matplotlib inline\ndef cube(x):\n    return x**3"
@@ -33,7 +34,7 @@ END = "### END CASES"
 def load(course, *cells):
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
     course.folder("source", "hw").mkdir(parents=True)
-    return private_items.load_all(course, "hw", notebook)
+    return items.load_all(course, "hw", notebook)
 
 
 @pytest.fixture

@@ -2,15 +2,18 @@
 
 import re
 import shutil
+import sys
+from dataclasses import replace
 
 import nbformat
 import pytest
 from nbgrader.utils import notebook_hash
 
+from partition_grader.cases.drawing import draw_suite
 from partition_grader.course.config import Course
 from partition_grader.course.grades.final import standings
 from partition_grader.course.marking.rubrics import read_rubric
-from partition_grader.course.release import init, releasing
+from partition_grader.course.release import init, proof, releasing, saved_cases
 from partition_grader.errors import UserError
 from partition_grader.grading.scheme import Scheme
 from partition_grader.lessons import catalog
@@ -106,8 +109,11 @@ def test_numbers_and_letters_that_were_handed_out_stay(hw):
         with pytest.raises(UserError, match=message):
             releasing.release(hw, HW)
         rewrite(hw, after, before)
+    run(hw, "course", "accept", HW, "q_ratio", "a * b", "--only")
     run(hw, "course", "release", HW, "--new-numbers")
-    assert {numbers["a"] for numbers in key(hw, "q_ratio", HW).numbers} == set(range(3, 8))
+    new = key(hw, "q_ratio", HW)
+    assert {numbers["a"] for numbers in new.numbers} == set(range(3, 8))
+    assert [v[0] for v in new.values] == [n["a"] * n["b"] for n in new.numbers]
     submit(hw, "ann")
     with pytest.raises(UserError, match="must stay"):
         releasing.release(hw, HW, new_numbers=True)
@@ -167,13 +173,46 @@ def test_points_for_many_items_and_a_total(hw):
 
 
 @pytest.mark.slow
-def test_init_of_every_lesson_proves_each(tmp_path):
-    # A process of its own: it forks, and the forks cannot share the tests' one launcher.
+def test_every_lesson_that_init_adds_passes_the_whole_proof(tmp_path):
     done = partition_lab("course", "init", tmp_path)
     assert done.returncode == 0, done.stderr
     said, course = done.stdout.splitlines()[:-1], Course.open(tmp_path)
     assert said == [f"added  {lesson.name}" for lesson in catalog.lessons()]
     assert len(course.lessons) == len(said) and not course.drafts.exists()
+    for lesson in course.lessons:
+        source = releasing.read_source(course.notebook("source", lesson))
+        with proof.own_launcher(course) as launcher:
+            assert proof.flaws(Scheme(course.scheme(lesson)), source, launcher) == []
+
+
+def test_init_refuses_a_lesson_whose_solutions_the_course_would_release(tmp_path):
+    (tmp_path / "nbgrader_config.py").write_text("c.ClearSolutions.enabled = False")
+    with pytest.raises(UserError, match="softmax: an untouched notebook earns"):
+        init.init(tmp_path, [catalog.find_lesson(ONE)])
+    assert not (tmp_path / "release").exists() and not Course.open(tmp_path).lessons
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only a fork takes the patch along")
+def test_init_refuses_cases_that_the_solution_fails(tmp_path, monkeypatch):
+    def unfair(exercise, *args):
+        suite = draw_suite(exercise, *args)
+        if suite.name != "softmax":
+            return suite
+        cases = [replace(case, args=[x * 2 for x in case.args]) for case in suite.cases[:4]]
+        return replace(suite, cases=[*cases, *suite.cases])
+
+    monkeypatch.setattr(saved_cases, "draw_suite", unfair)
+    with pytest.raises(UserError, match="softmax: the notebook's own solution does not pass"):
+        init.init(tmp_path, [catalog.find_lesson(ONE)])
+    assert not (tmp_path / "release").exists()
+
+
+def test_init_does_not_nest_a_course_in_another(hw):
+    before = sorted(hw.root.rglob("*"))
+    for folder in hw.root / "05", hw.root / "source" / "ml101":
+        with pytest.raises(UserError, match="inside the course .*course init \\."):
+            init.init(folder, [])
+    assert sorted(hw.root.rglob("*")) == before
 
 
 def test_a_lost_hidden_folder_is_not_replaced_unasked(hw):

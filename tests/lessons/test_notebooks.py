@@ -7,8 +7,8 @@ from partition_grader.authoring.build import orphans, stale_files
 from partition_grader.authoring.commands import EXERCISES
 from partition_grader.lessons.assembling import source_notebook
 from partition_grader.lessons.catalog import lessons
-from partition_grader.lessons.cells import released_source
 from partition_grader.lessons.helper import copy_helper
+from partition_grader.lessons.markers import released_source
 from partition_grader.lessons.worked import worked_cells
 from partition_grader.study.settings import write_settings
 from partition_lab.engine.forms import Form

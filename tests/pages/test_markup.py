@@ -6,7 +6,6 @@ import re
 from html.parser import HTMLParser
 from importlib import import_module
 
-import jupytext
 import pytest
 from PIL import Image, PngImagePlugin
 
@@ -33,7 +32,7 @@ def shown(html):
 
 
 def texts(lesson):
-    yield from (c.source for c in jupytext.read(lesson.path).cells if c.cell_type == "markdown")
+    yield from (c.source for c in lesson.cells if c.kind == "markdown")
     for question in import_module(f"partition_grader.specs.{lesson.specs.name}.quiz").QUESTIONS:
         parts = [question, *getattr(question, "options", ()), *getattr(question, "slips", ())]
         fields = ("prompt", "why", "model", "text")

@@ -9,8 +9,8 @@ import nbclient
 from jupyter_client import AsyncKernelManager
 
 from partition_grader.lessons.assembling import source_notebook
-from partition_grader.lessons.cells import released_source
 from partition_grader.lessons.helper import copy_helper
+from partition_grader.lessons.markers import released_source
 from tests.needs import need
 from tests.running import text_of
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from partition_grader.cases.drawing import draw_suite, freeze
 from partition_grader.cases.pairs import with_pairs
-from partition_grader.lessons.assembling import as_text, source_notebook, student_notebook
+from partition_grader.lessons.assembling import as_text, blank_notebook
 from partition_grader.lessons.catalog import Lesson
 from partition_grader.lessons.helper import PRACTICE_SEED, practice_path, save_practice
 from partition_grader.spec import Exercise
@@ -39,7 +39,7 @@ def build(lesson: Lesson, exercises: Path) -> list[Path]:
 
 def orphans(lessons: Iterable[Lesson], exercises: Path) -> list[Path]:
     """Generated files whose lesson, exercise or question is gone."""
-    names = {n for lesson in lessons for n in [lesson.name, *lesson.exercises, *lesson.questions]}
+    names = {n for lesson in lessons for n in [lesson.name, *lesson.items]}
     files = [*exercises.glob("*.ipynb"), *exercises.glob("partition_lab/practice/*.cases")]
     return [path for path in files if path.stem not in names]
 
@@ -54,7 +54,7 @@ def _changes(
 ) -> Iterator[tuple[Path, str | Suite | Form]]:
     """Each file that does not hold what would be made now, with what it should hold."""
     notebook = exercises / f"{lesson.name}.ipynb"
-    text = as_text(student_notebook(source_notebook(lesson)))
+    text = as_text(blank_notebook(lesson))
     if not notebook.exists() or notebook.read_text(encoding="utf-8") != text:
         yield notebook, text
     suites = [draw(lesson.exercise(n), PRACTICE_SEED, lesson.exercises) for n in lesson.exercises]

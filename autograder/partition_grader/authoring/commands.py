@@ -16,7 +16,7 @@ from partition_grader.cases.full_tier import practice_suite
 from partition_grader.cases.self_test import problems
 from partition_grader.errors import UserError
 from partition_grader.lessons import catalog
-from partition_grader.lessons.assembling import source_notebook, student_notebook
+from partition_grader.lessons.assembling import blank_notebook
 from partition_grader.lessons.catalog import CHECKOUT, Lesson
 from partition_grader.lessons.worked import run_program, worked_program
 from partition_grader.spec import Exercise
@@ -59,7 +59,7 @@ def exercise_problems(lesson: Lesson, exercise: Exercise, seeds: Sequence[int]) 
 
 @cache
 def _stubs(lesson: Lesson) -> str:
-    cells = student_notebook(source_notebook(lesson)).cells
+    cells = blank_notebook(lesson).cells
     return "\n".join(cell.source for cell in cells if cell.id in ("setup", *lesson.exercises))
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from partition_grader.cases.examples import examples
 from partition_grader.cases.plain import function_names, plain
 from partition_grader.laws import Sampled, exactly
 from partition_grader.spec import Args, Exercise, Inputs
@@ -76,8 +75,14 @@ def draw_suite(exercise: Exercise, seed: int, siblings: Sequence[str] = ()) -> S
 def _draw_args(inputs: Inputs, rng: np.random.Generator) -> list[Args]:
     drawn: list[Args] = []
     if inputs.strategy is not None:
+        from partition_grader.cases.examples import examples  # slow to import
+
         drawn = examples(inputs.strategy, inputs.examples, int(rng.integers(2**62)))
     return [*drawn, *(hard(rng) for hard in inputs.hard)]
+
+
+def comparisons(cases: Sequence[Case]) -> int:
+    return sum(check.expected.size for case in cases for check in case.checks if check.random)
 
 
 def trace_mistakes(exercise: Exercise, suite: Suite) -> list[KnownMistake]:

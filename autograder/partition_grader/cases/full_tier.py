@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from partition_grader.bounds import MAX_COMPARISONS
-from partition_grader.cases.drawing import draw_suite, make_case
+from partition_grader.cases.drawing import comparisons, draw_suite, make_case
 from partition_grader.cases.examples import StopSearch, run_property
 from partition_grader.spec import Args, Exercise
 from partition_lab.engine.calls import Answers
@@ -43,10 +43,6 @@ def practice_suite(name: str) -> Suite:
     suite = Practice().item(name)
     assert isinstance(suite, Suite)
     return suite
-
-
-def comparisons(cases: Sequence[Case]) -> int:
-    return sum(check.expected.size for case in cases for check in case.checks if check.random)
 
 
 def _shrink(exercise: Exercise, suite: Suite, best: Trial, answers: Answers, seed: int) -> Trial:

@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from partition_grader.bounds import MAX_COMPARISONS
-from partition_grader.cases.drawing import as_answer
-from partition_grader.cases.full_tier import comparisons
+from partition_grader.cases.drawing import as_answer, comparisons
 from partition_grader.laws.from_oracle import coarser
 from partition_grader.spec import Exercise
 from partition_lab.engine.arguments import live

@@ -46,7 +46,7 @@ def init(
     def agrees(warning: str) -> bool:
         return afresh or (sys.stdin.isatty() and typer.confirm(f"{warning}\nGo on without it?"))
 
-    course = init.init(folder, chosen, agrees=agrees, showing=progress("Making lessons"))
+    course = init.init(folder, chosen, agrees=agrees)
     print(f"The students' copies are in {course.folder('release', 'LESSON').parent}.")
 
 

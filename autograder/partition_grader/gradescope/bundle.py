@@ -14,7 +14,7 @@ from partition_grader.requirements import declared, requirements_file
 HERE = Path(__file__).parent
 GRADER, HELPER = Path(partition_grader.__file__).parent, Path(partition_lab.__file__).parent
 
-_NOT_FOR_JUDGING = {"babel", "jupyterlab", "jupytext", "nbgrader", "typer"}
+_NOT_FOR_JUDGING = {"babel", "jupyterlab", "nbgrader", "typer"}
 _ANSWERS = ("solutions", "specs", "authoring", "rubric.md")
 
 

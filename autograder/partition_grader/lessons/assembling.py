@@ -4,27 +4,22 @@ import copy
 import hashlib
 from collections.abc import Mapping
 
-import jupytext
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from partition_grader.lessons.catalog import Lesson
-from partition_grader.lessons.cells import (
-    exercise_cells,
-    id_cells,
-    is_definition,
-    question_cells,
-    released_source,
-)
-from partition_grader.questions import Key
+from partition_grader.lessons.cells import exercise_cells, id_cells, question_cells
+from partition_grader.lessons.markers import is_definition, released_source
+from partition_grader.questions import Key, freeze_key
+from partition_lab.engine.cases import Suite
 
 FORMAT = 1
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 # Another lesson's helper may be here already, without this lesson's cases. A helper that lacks
 # nothing is left alone, since it may be newer than the zip.
-FIND_HELPER = r"""def _find_helper():  # Unpacks partition_lab if it is still in its zip.
+_FIND_HELPER = r"""def _find_helper():  # Unpacks partition_lab if it is still in its zip.
     import glob, importlib.util, os, re, sys, zipfile
 
     if "google.colab" in sys.modules and not glob.glob("*LESSON*.zip"):
@@ -48,29 +43,49 @@ _find_helper()
 """
 
 
-def source_notebook(lesson: Lesson, keys: Mapping[str, Key] | None = None) -> NotebookNode:
-    """The lesson with its solutions, keys and hidden tests, as nbgrader's `source/` holds it."""
-    keys = keys or {name: lesson.key(name) for name in lesson.questions}
+def source_notebook(lesson: Lesson, drawn: Mapping[str, Suite | Key] | None = None) -> NotebookNode:
+    """The lesson with its solutions, keys and hidden tests, as nbgrader's `source/` holds it.
+
+    Points and keys come from the items in `drawn`, or else from their specs.
+    """
+    drawn = drawn or {}
+    keys = {name: item for name, item in drawn.items() if isinstance(item, Key)}
+    keys |= {name: lesson.key(name) for name in lesson.questions if name not in keys}
     cells: list[NotebookNode] = []
-    for cell in jupytext.reads(lesson.text, "py:percent").cells:
-        marker = cell.metadata
-        if name := marker.get("exercise"):
-            cells += exercise_cells(name, cell.source, lesson.exercise(name).points)
-        elif name := marker.get("question"):
-            cells += question_cells(keys[name])
-        elif "demo" in marker:
-            cells += demo_cells(marker["demo"].split(), cell.source)
-        elif cell.cell_type == "markdown":
-            cells.append(new_markdown_cell(cell.source, id=_id(cell.source)))
-        elif any(earlier.cell_type == "code" for earlier in cells):
-            raise ValueError(f"{lesson.name}: only the first code cell may lack a marker")
+    for kind, label, source in lesson.cells:
+        if kind == "exercise":
+            suite = drawn.get(label)
+            worth = suite.max_score if isinstance(suite, Suite) else lesson.exercise(label).points
+            cells += exercise_cells(label, source, worth)
+        elif kind == "question":
+            cells += question_cells(keys[label])
+        elif kind == "demo":
+            cells += demo_cells(label.split(), source)
+        elif kind == "markdown":
+            cells.append(new_markdown_cell(source, id=_id(source)))
+        elif kind or any(earlier.cell_type == "code" for earlier in cells):
+            raise ValueError(f"{lesson.name}: only the first code cell may lack a known marker")
         else:
-            source = FIND_HELPER.replace("LESSON", lesson.name) + cell.source
-            cells.append(new_code_cell(source, id="setup"))
+            cells.append(new_code_cell(find_helper(lesson.name) + source, id="setup"))
             cells += id_cells() if any(key.form.variants for key in keys.values()) else []
-    ours = {"lesson": lesson.name, "format": FORMAT}
+    return new_lesson(lesson.name, cells)
+
+
+def blank_notebook(lesson: Lesson) -> NotebookNode:
+    """The student's copy. It shows no question's numbers, so one set of them will do."""
+    keys = {name: freeze_key(lesson.question(name), variants=1) for name in lesson.questions}
+    return student_notebook(source_notebook(lesson, keys))
+
+
+def new_lesson(name: str, cells: list[NotebookNode]) -> NotebookNode:
+    ours = {"lesson": name, "format": FORMAT}
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}, "partition_lab": ours}
     return new_notebook(cells=cells, metadata=metadata)
+
+
+def find_helper(lesson: str) -> str:
+    """The start of a lesson's first code cell."""
+    return _FIND_HELPER.replace("LESSON", lesson)
 
 
 def demo_cells(needs: list[str], source: str) -> list[NotebookNode]:

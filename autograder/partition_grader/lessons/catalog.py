@@ -7,17 +7,27 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from partition_grader.errors import UserError
 
 if TYPE_CHECKING:
-    from partition_grader.questions import Key
+    from partition_grader.questions import Key, Question
     from partition_grader.spec import Exercise
 
 PACKAGE = Path(__file__).parents[1]
 CHECKOUT = PACKAGE.parent.parent
 SOLUTIONS = PACKAGE / "solutions" if (PACKAGE / "solutions").is_dir() else CHECKOUT / "solutions"
+
+_CELL = re.compile(r'^# %%(?: \[?(\w+)\]?(?:="(.*)")?)? *\n', re.MULTILINE)
+
+
+class Authored(NamedTuple):
+    """A cell of a lesson's text, which starts with a line such as `# %% exercise="softmax"`."""
+
+    kind: str  # markdown, exercise, question or demo, and "" for the first code cell
+    label: str  # what stands between the quotes
+    source: str
 
 
 @dataclass(frozen=True)
@@ -37,12 +47,25 @@ class Lesson:
         return str(re.findall(r"^# # (?:\d+\. )?(.+)$", self.text, re.MULTILINE)[0])
 
     @cached_property
+    def cells(self) -> list[Authored]:
+        _, *pieces = _CELL.split(self.text)
+        cells = []
+        for kind, label, source in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+            text = re.sub(r"(?m)^# ?", "", source) if kind == "markdown" else source
+            cells.append(Authored(kind or "", label or "", text.strip()))
+        return cells
+
+    @cached_property
     def exercises(self) -> list[str]:
-        return re.findall(r'^# %% exercise="(\w+)"', self.text, re.MULTILINE)
+        return [cell.label for cell in self.cells if cell.kind == "exercise"]
 
     @cached_property
     def questions(self) -> list[str]:
-        return re.findall(r'^# %% question="(\w+)"', self.text, re.MULTILINE)
+        return [cell.label for cell in self.cells if cell.kind == "question"]
+
+    @property
+    def items(self) -> list[str]:
+        return self.exercises + self.questions
 
     @property
     def specs(self) -> Path:
@@ -55,12 +78,16 @@ class Lesson:
         spec: Exercise = import_module(f"partition_grader.specs.{self.specs.name}.{name}").SPEC
         return spec
 
+    def question(self, name: str) -> Question:
+        questions = import_module(f"partition_grader.specs.{self.specs.name}.quiz").QUESTIONS
+        found: Question = {question.name: question for question in questions}[name]
+        return found
+
     @cache  # noqa: B019 (a lesson lasts as long as the process)
     def key(self, name: str) -> Key:
         from partition_grader.questions import freeze_key
 
-        questions = import_module(f"partition_grader.specs.{self.specs.name}.quiz").QUESTIONS
-        return freeze_key({question.name: question for question in questions}[name])
+        return freeze_key(self.question(name))
 
 
 @cache
@@ -78,11 +105,15 @@ def find_lesson(name: str) -> Lesson:
     raise UserError(f'There is no lesson called "{name}". The lessons are: {known}.')
 
 
+@cache
+def homes() -> dict[str, Lesson]:
+    """The lesson of each exercise and question."""
+    return {name: lesson for lesson in lessons() for name in lesson.items}
+
+
 def lesson_of(name: str) -> Lesson:
-    """The lesson that holds an exercise or a question."""
-    homes = {item: lesson for lesson in lessons() for item in lesson.exercises + lesson.questions}
-    if name not in homes:
+    if name not in homes():
         from partition_lab.tiers import unknown
 
-        raise UserError(unknown(name, list(homes)))
-    return homes[name]
+        raise UserError(unknown(name, list(homes())))
+    return homes()[name]

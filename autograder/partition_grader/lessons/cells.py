@@ -1,37 +1,27 @@
 """The notebook cells that an exercise or a question becomes, with nbgrader's metadata."""
 
-import re
 from typing import Any
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from partition_grader.notebooks.metadata import Cell
-from partition_grader.notebooks.quiz_cells import WRITTEN_STUB, written_label
+from partition_grader.lessons.markers import BLANK_TAG, SOLUTION
+from partition_grader.lessons.markers import CASES as CASES
+from partition_grader.lessons.markers import is_definition as is_definition
+from partition_grader.notebooks.quiz_cells import written_label
 from partition_grader.questions import Key
+from partition_grader.terminal import plural
 from partition_lab.engine.forms import ID_NAME
 
 SOURCE_ID = "instructor"
 """The id for which the source notebook answers the questions that have numbers of one's own."""
-BLANK_TAG = "quiz-answer"
-"""Marks a cell whose solution is simply left out of the release, with no stub that raises."""
-
-CASES = re.compile(
-    r"^[ \t]*#+ *BEGIN CASES?\b.*?(?:^[ \t]*#+ *END CASES?\b[^\n]*|\Z)", re.M | re.S | re.I
-)
-"""The block that makes a private exercise's cases. If it is never closed, it runs to the end."""
-MARKER = re.compile(
-    r"""\A\s*#+[ %]*(exercise|question) *[:=] *["']?([A-Za-z_]\w*)["']?[ \t]*(?:\n|\Z)""", re.I
-)
-_SOLUTION = re.compile(r"^([ \t]*)### BEGIN SOLUTION\n.*?### END SOLUTION$", re.M | re.S)
-_HIDDEN = re.compile(r"\n### BEGIN HIDDEN TESTS\n.*?### END HIDDEN TESTS$", re.M | re.S)
 
 
 def exercise_cells(name: str, source: str, points: float) -> list[NotebookNode]:
-    if not _SOLUTION.search(source):
+    if not SOLUTION.search(source):
         raise ValueError(f"The cell of {name} needs ### BEGIN SOLUTION and ### END SOLUTION lines")
     answer = new_code_cell(source, id=name, metadata=_graded(name, solution=True))
-    return [answer, _test_cell(name, points, f"  # {spell_points(points)}")]
+    return [answer, _test_cell(name, points, f"  # {plural(points, 'point')}")]
 
 
 def question_cells(key: Key) -> list[NotebookNode]:
@@ -61,40 +51,6 @@ def id_cells() -> list[NotebookNode]:
     return [new_markdown_cell(text, id="prompt_student_id"), cell]
 
 
-def marker(cell: Cell) -> tuple[str, str] | None:
-    """("exercise", name) for a cell that starts with `# exercise: name`. A question is alike."""
-    found = MARKER.match(cell["source"]) if cell["cell_type"] == "code" else None
-    return (found[1].lower(), found[2]) if found else None
-
-
-def definition_id(name: str) -> str:
-    """The id of the cell that defines a private question. It stays in source/, above the rest."""
-    return f"define_{name}"[:64]
-
-
-def is_definition(cell: Cell) -> bool:
-    return bool((found := marker(cell)) and cell.get("id") == definition_id(found[1]))
-
-
-def is_secret(cell: Cell) -> bool:
-    """Whether a cell holds something of a private item's that no release may."""
-    return bool(marker(cell) or CASES.search(cell["source"]))
-
-
-def released_source(cell: NotebookNode) -> str:
-    """A cell's text as a student gets it. nbgrader's own release gives the same."""
-    if BLANK_TAG in cell.metadata.get("tags", ()):
-        return _SOLUTION.sub("", cell.source).rstrip()
-    code_stub = r"\1# YOUR CODE HERE\n\1raise NotImplementedError()"
-    stub = code_stub if cell.cell_type == "code" else WRITTEN_STUB
-    source = CASES.sub("", cell.source).rstrip() if CASES.search(cell.source) else cell.source
-    return _HIDDEN.sub("", _SOLUTION.sub(stub, source))
-
-
-def spell_points(points: float) -> str:
-    return f"{points:g} point{'s' * (points != 1)}"
-
-
 def _prompt(key: Key) -> str:
     how = {
         "number": f"give a number, {key.precision}",
@@ -102,7 +58,7 @@ def _prompt(key: Key) -> str:
         "many": 'choose all that apply, as in `"A, B"`',
         "written": "double-click the next cell and write a few sentences",
     }[key.form.kind]
-    head = f"**Question `{key.form.name}`** ({spell_points(key.points)}; {how})"
+    head = f"**Question `{key.form.name}`** ({plural(key.points, 'point')}; {how})"
     options = zip(key.form.letters, key.options, strict=True)
     listed = "\n".join(f"- **{letter}.** {option.text}" for letter, option in options)
     body = "Run the next cell to see it." if key.form.variants else key.prompt

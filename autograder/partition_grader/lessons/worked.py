@@ -5,17 +5,13 @@ from typing import Any
 
 from partition_grader.lessons.catalog import Lesson
 
-_CELL = re.compile(r"^# %%(.*)\n", re.MULTILINE)
 _DELIMITER = re.compile(r"^[ \t]*### (BEGIN|END) SOLUTION\n?", re.MULTILINE)
 
 
 def worked_cells(lesson: Lesson) -> dict[str, str]:
     """The first code cell under "", and each exercise's cell under its name."""
-    # Not Jupytext, whose import would cost `partition-lab check` a quarter of its time.
-    _, *pieces = _CELL.split(lesson.text)
-    markers = (re.fullmatch(r'(?: exercise="(\w+)")?', marker) for marker in pieces[::2])
-    pairs = zip(markers, pieces[1::2], strict=True)
-    return {m[1] or "": _DELIMITER.sub("", source).strip() for m, source in pairs if m}
+    code = (cell for cell in lesson.cells if cell.kind in ("", "exercise"))
+    return {cell.label: _DELIMITER.sub("", cell.source).strip() for cell in code}
 
 
 def worked_program(lesson: Lesson) -> str:

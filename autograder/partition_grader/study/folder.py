@@ -6,7 +6,7 @@ from pathlib import Path
 
 from partition_grader.errors import UserError
 from partition_grader.files import write_text
-from partition_grader.lessons.assembling import as_text, source_notebook, student_notebook
+from partition_grader.lessons.assembling import as_text, blank_notebook
 from partition_grader.lessons.catalog import Lesson, lessons
 from partition_grader.lessons.helper import copy_helper
 from partition_grader.study.server import release
@@ -31,13 +31,13 @@ def lay_out(folder: Path) -> list[Lesson]:
     copy_helper(folder)
     missing = [lesson for lesson in lessons() if not lesson.copy_in(folder).exists()]
     for lesson in missing:
-        write_text(lesson.copy_in(folder), _fresh(lesson))
+        write_text(lesson.copy_in(folder), as_text(blank_notebook(lesson)))
     return missing
 
 
 def reset(folder: Path, lesson: Lesson) -> Path | None:
     """Put a fresh lesson in the place of the learner's. Returns the backup of theirs."""
-    path, fresh = lesson.copy_in(folder), _fresh(lesson)
+    path, fresh = lesson.copy_in(folder), as_text(blank_notebook(lesson))
     release(path)
     backup = put_aside(path) if path.exists() else None
     folder.mkdir(parents=True, exist_ok=True)
@@ -50,7 +50,3 @@ def put_aside(path: Path) -> Path:
     backups.mkdir(exist_ok=True)
     names = (f"{path.stem}_{time.strftime('%Y-%m-%d')}_{n}.ipynb" for n in count(1))
     return path.rename(next(p for name in names if not (p := backups / name).exists()))
-
-
-def _fresh(lesson: Lesson) -> str:
-    return as_text(student_notebook(source_notebook(lesson)))

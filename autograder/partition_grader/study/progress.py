@@ -26,7 +26,7 @@ class Standing:
 
     @property
     def remark(self) -> str:
-        lacks = [x for x in self.lesson.exercises + self.lesson.questions if x not in self.marks]
+        lacks = [x for x in self.lesson.items if x not in self.marks]
         older = f"Your copy lacks {', '.join(lacks)}. A reset brings today's lesson."
         return self.trouble or (older if lacks else "")
 
@@ -49,7 +49,7 @@ def standing(folder: Path, lesson: Lesson) -> Standing:
         return "✗" if ("✗", name) in verdicts else "○"
 
     words = set(re.findall(r"\w+", text))
-    return Standing(lesson, {x: mark(x) for x in lesson.exercises + lesson.questions if x in words})
+    return Standing(lesson, {x: mark(x) for x in lesson.items if x in words})
 
 
 def table(folder: Path) -> dict[str, str]:

@@ -65,7 +65,7 @@ def _in_folder(folder: Path) -> Iterator[Target]:
 
 def _read(path: Path) -> Target:
     notebook, known = read_work(path), {lesson.name: lesson for lesson in lessons()}
-    names = {name: lesson.exercises + lesson.questions for name, lesson in known.items()}
+    names = {name: lesson.items for name, lesson in known.items()}
     lesson = known.get(which_lesson(notebook, names) or "") if is_handout(notebook) else None
     answers = [name for listed in names.values() for name in listed]
     if lesson and checked_names(notebook).intersection(answers) - set(names[lesson.name]):

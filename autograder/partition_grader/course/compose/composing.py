@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from partition_grader.course.compose import duration, first_cell
 from partition_grader.course.compose.excerpt import excerpt
@@ -19,7 +19,7 @@ from partition_grader.course.release.releasing import release
 from partition_grader.errors import UserError
 from partition_grader.files import write_text
 from partition_grader.grading.scheme import Scheme
-from partition_grader.lessons.assembling import FIND_HELPER, FORMAT, KERNEL, as_text
+from partition_grader.lessons.assembling import as_text, find_helper, new_lesson
 from partition_grader.lessons.cells import id_cells
 from partition_grader.lessons.worked import worked_cells
 from partition_grader.notebooks.metadata import nbgrader_metadata
@@ -55,18 +55,21 @@ def compose(
     if not parts:
         raise UserError("Name at least one lesson, exercise or question.")
     _require_distinct_names(parts)
-    text, folder = (
-        as_text(composed_notebook(name, title or name, parts)),
-        course.folder("source", name),
-    )
-    released = False
+    text, released = as_text(composed_notebook(name, title or name, parts)), False
     try:
         write_text(course.notebook("source", name), text)
         _copy_data(course, name, parts)
-        released = release(course, name, total=total)
+        homes = {
+            block.name: part.source.name
+            for part in parts
+            for block in part.blocks
+            if block.kind == "question" and part.source.is_in_course
+        }
+        is_new = name not in course.lessons and not course.students(name)
+        released = release(course, name, total=total, new_numbers=is_new, taken_from=homes)
     finally:
         if not released:
-            shutil.rmtree(folder, ignore_errors=True)
+            shutil.rmtree(course.folder("source", name), ignore_errors=True)
     return parts if released else None
 
 
@@ -109,7 +112,7 @@ def composed_notebook(name: str, title: str, parts: list[Part]) -> NotebookNode:
     time = duration.in_words(duration.minutes(blocks))
     cells = [
         new_markdown_cell(f"# {title}\n\nThis should take about {time}.\n\n{_HOW_IT_WORKS}"),
-        new_code_cell(FIND_HELPER.replace("LESSON", name) + _first_cell(parts), id="setup"),
+        new_code_cell(find_helper(name) + _first_cell(parts), id="setup"),
         *(id_cells() if any("ask(" in block.code for block in blocks if block.name) else ()),
         *(
             cell
@@ -118,9 +121,9 @@ def composed_notebook(name: str, title: str, parts: list[Part]) -> NotebookNode:
         ),
     ]
     _give_ids(cells, {cell.id for block in blocks if block.name for cell in block.cells})
-    ours = {"lesson": name, "format": FORMAT, "composed_of": [part.source.name for part in parts]}
-    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}, "partition_lab": ours}
-    return new_notebook(cells=cells, metadata=metadata)
+    notebook = new_lesson(name, cells)
+    notebook.metadata.partition_lab["composed_of"] = [part.source.name for part in parts]
+    return notebook
 
 
 def _first_cell(parts: list[Part]) -> str:

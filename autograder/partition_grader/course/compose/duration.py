@@ -1,12 +1,11 @@
 """A rough time for a student who knows NumPy and basic probability."""
 
-import re
 from collections.abc import Iterable
 
 from partition_grader.course.compose.outline import Block
+from partition_grader.lessons.markers import SOLUTION
 
 _WORDS_A_MINUTE = 110  # of text with formulas in it
-_SOLUTION = re.compile(r"### BEGIN SOLUTION\n(.*?)### END SOLUTION", re.DOTALL)
 
 
 def minutes(blocks: Iterable[Block]) -> int:
@@ -22,7 +21,7 @@ def in_words(total: int) -> str:
 
 def _work(block: Block) -> float:
     if block.kind == "exercise":
-        return 3 + sum(lines.count("\n") for lines in _SOLUTION.findall(block.code))
+        return 3 + sum(lines.count("\n") for _, lines in SOLUTION.findall(block.code))
     if block.kind == "question":
-        return 4 if _SOLUTION.search(block.prose) else 1.5  # a written answer takes longer
+        return 4 if SOLUTION.search(block.prose) else 1.5  # a written answer takes longer
     return 1 if block.kind == "demo" else 0

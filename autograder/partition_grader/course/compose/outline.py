@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from partition_grader.course.nbgrader.guard import is_guard
-from partition_grader.lessons.cells import marker
+from partition_grader.lessons.markers import marker
 from partition_grader.notebooks.metadata import grade_id, nbgrader_metadata, points, task_name
 
 _HEADING = re.compile(r"^(?=#{1,6} )", re.MULTILINE)

@@ -14,7 +14,7 @@ from partition_grader.errors import UserError
 from partition_grader.grading.scheme import Scheme, load
 from partition_grader.lessons import catalog
 from partition_grader.lessons.assembling import source_notebook
-from partition_grader.lessons.cells import is_secret
+from partition_grader.lessons.markers import is_secret
 from partition_lab.tiers import PRACTICE, unknown
 
 
@@ -49,7 +49,7 @@ class Source:
     @property
     def names(self) -> list[str]:
         if self.public and not self.is_in_course:  # without the time that its specs take to load
-            return self.public.exercises + self.public.questions
+            return self.public.items
         return list(self.outline.items)
 
     @property

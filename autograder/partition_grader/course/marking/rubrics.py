@@ -11,7 +11,7 @@ from partition_grader.course.config import Course
 from partition_grader.errors import UserError
 from partition_grader.grading.results import digest
 from partition_grader.grading.scheme import Scheme, Task
-from partition_grader.lessons.cells import CASES
+from partition_grader.lessons.markers import CASES
 from partition_grader.notebooks.metadata import grade_id
 from partition_grader.notebooks.reading import read_plainly
 from partition_grader.questions import Key

@@ -18,7 +18,7 @@ from partition_grader.course.nbgrader.claiming import Claiming
 from partition_grader.course.nbgrader.guard import has_guard
 from partition_grader.course.nbgrader.preprocessors import adapted
 from partition_grader.errors import UserError
-from partition_grader.lessons.cells import is_secret
+from partition_grader.lessons.markers import is_secret
 
 
 class Releasing(Claiming, NotebookExporter):

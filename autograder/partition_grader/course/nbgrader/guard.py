@@ -8,7 +8,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_raw_cell
 
-from partition_grader.lessons.cells import is_secret
+from partition_grader.lessons.markers import is_secret
 from partition_grader.notebooks.metadata import Cell
 
 _ID = "only_partition_lab_releases_this"

@@ -6,7 +6,7 @@ from typing import Any
 from nbgrader import preprocessors, utils
 
 from partition_grader.course.nbgrader.guard import is_guard
-from partition_grader.lessons.cells import is_definition, released_source
+from partition_grader.lessons.markers import is_definition, released_source
 
 
 class ClearSolutions(preprocessors.ClearSolutions):

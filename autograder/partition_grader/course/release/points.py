@@ -8,8 +8,8 @@ from functools import partial
 from nbformat import NotebookNode
 
 from partition_grader.errors import UserError
-from partition_grader.lessons.cells import spell_points
 from partition_grader.notebooks.metadata import points, task_name
+from partition_grader.terminal import plural
 from partition_lab.tiers import unknown
 
 MOST = 1_000_000
@@ -40,13 +40,13 @@ def state_points(notebook: NotebookNode, exercises: list[str]) -> None:
 
     def in_heading(match: re.Match[str]) -> str:
         value = worth.get(match[2])
-        return match[0] if value is None else f"{match[1]}{spell_points(value)};"
+        return match[0] if value is None else f"{match[1]}{plural(value, 'point')};"
 
     for cell in notebook.cells:
         text = re.sub(r"^(\*\*Question `(\w+)`\*\* \()[\d.]+ points?;", in_heading, cell.source)
         if (value := points(cell)) is not None and task_name(cell) in exercises:
             check = r'(?m)^(check\("\w+"\))(?: *# [\d.]+ points?)?$'
-            text = re.sub(check, rf"\1  # {spell_points(value)}", text, count=1)
+            text = re.sub(check, rf"\1  # {plural(value, 'point')}", text, count=1)
         if value and cell.cell_type == "markdown":
             text = _RUBRIC.sub(partial(_scaled_rubric, value), text)
         cell.source = text

@@ -4,6 +4,7 @@ import hmac
 import os
 import shutil
 
+from partition_grader.cases.drawing import draw_suite
 from partition_grader.course.config import Course
 from partition_grader.grading.scheme import Scheme, load
 from partition_grader.lessons import catalog
@@ -45,14 +46,17 @@ def save_item(
     store.save(scheme.graded_path(name), {"item": graded, "spec": spec, **more})
 
 
-def draw_public(course: Course, lesson: str, scheme: Scheme, name: str) -> None:
-    """Save one of Partition Lab's own exercises or questions."""
-    from partition_grader.cases.drawing import draw_suite
-
+def draw_public(name: str, seed: int) -> Suite | Key:
+    """One of Partition Lab's own exercises or questions."""
     home = catalog.lesson_of(name)
     if name in home.questions:
-        return save_item(scheme, name, home.key(name), None, "")
-    suite = draw_suite(home.exercise(name), seed(course, lesson, name), home.exercises)
-    store.save(scheme.graded_path(name), {"item": suite, "spec": ""})
+        return home.key(name)
+    return draw_suite(home.exercise(name), seed, home.exercises)
+
+
+def save_public(scheme: Scheme, name: str, item: Suite | Key) -> None:
+    if isinstance(item, Key):
+        return save_item(scheme, name, item, None, "")
+    store.save(scheme.graded_path(name), {"item": item, "spec": ""})
     scheme.practice_path(name).parent.mkdir(exist_ok=True)
     shutil.copyfile(practice_path(PRACTICE.parent, name), scheme.practice_path(name))

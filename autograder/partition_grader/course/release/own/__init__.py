@@ -1,1 +1,1 @@
-"""An instructor's exercise or question that is written in one cell, with no file in specs/."""
+"""An instructor's own exercises and questions: a cell each, with or without a file in specs/."""

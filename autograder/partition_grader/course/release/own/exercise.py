@@ -3,79 +3,27 @@
 import inspect
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import count
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from nbformat.v4 import new_code_cell
 
 from partition_grader.cases import calibrating
 from partition_grader.cases.derived import NUDGES, from_solution
-from partition_grader.cases.drawing import as_answer, draw_suite, freeze, with_rng
+from partition_grader.cases.drawing import draw_suite, freeze
 from partition_grader.cases.self_test import without_free_points
-from partition_grader.course.release.own.running import Names, Slip, explained, run, settings
+from partition_grader.course.release.own import trying
+from partition_grader.course.release.own.running import Names, Slip, run, settings, wrong_ways
+from partition_grader.course.release.own.solution import Solution
 from partition_grader.laws import Sampled
-from partition_grader.lessons.cells import CASES, released_source
 from partition_grader.lessons.helper import PRACTICE_SEED
 from partition_grader.spec import Args, Exercise, HardCase, Mistake
-from partition_lab.engine.calls import CPU_SECONDS, Call, Outcome, Returns, part_names
+from partition_lab.engine.calls import CPU_SECONDS
 from partition_lab.engine.cases import Suite
-from partition_lab.engine.codec import encode
 from partition_lab.engine.namespace import cpu_limit
-from partition_lab.engine.trials import same_result
 
-SETTINGS = ("MEAN_ONLY", "MOST_SPREAD", "CALLS", "NUDGES")
-_REGION = re.compile(r"### BEGIN SOLUTION.*?### END SOLUTION", re.DOTALL)
-_RETURNS = re.compile(r"Returns?:? +(?:\((\w+(?:, *\w+)+)\)|(\w+(?:, *\w+)*) *(?=[:.]|$))", re.M)
-_TRIES = 4
-"""Cases on which a cell is tried before anything is drawn."""
-
-
-@dataclass(frozen=True)
-class Solution:
-    """An exercise's cell, and the names that stood when it ran."""
-
-    name: str
-    source: str
-    scope: Names
-
-    @property
-    def label(self) -> str:
-        return f"the cell of {self.name}"
-
-    @property
-    def code(self) -> str:
-        """The cell with its block blanked, so that lines keep their numbers."""
-        return CASES.sub(lambda block: "\n" * block[0].count("\n"), self.source)
-
-    @property
-    def block(self) -> str:
-        found = CASES.search(self.source)
-        assert found
-        return "\n" * self.source.count("\n", 0, found.start()) + found[0]
-
-    @property
-    def hidden_lines(self) -> set[int]:
-        spans = (region.span() for region in _REGION.finditer(self.code))
-        lines = ([self.code.count("\n", 0, at) + 1 for at in span] for span in spans)
-        return {line for first, last in lines for line in range(first, last)}
-
-    def names(self, code: str | None = None) -> Names:
-        """What stands after the cell, or after `code` in its place."""
-        names = {key: value for key, value in self.scope.items() if key != self.name}
-        run(self.code if code is None else code, names, self.label)
-        return names
-
-    def stub(self) -> Names:
-        """What stands after the cell as students get it."""
-        try:
-            return self.names(released_source(new_code_cell(self.source)))
-        except (NotImplementedError, SyntaxError):
-            raise Slip(
-                "Students' copy of it would not run. Put ### BEGIN SOLUTION and ### END SOLUTION "
-                "inside the function, indented like its body."
-            ) from None
+_FOR_A_LAW = ("MEAN_ONLY", "MOST_SPREAD", "CALLS")
+SETTINGS = (*_FOR_A_LAW, "NUDGES")
 
 
 def derive(solution: Solution, earlier_calls: int = 0) -> Exercise:
@@ -100,8 +48,8 @@ def derive(solution: Solution, earlier_calls: int = 0) -> Exercise:
         case,
         Sampled() if "rng" in inspect.signature(oracle).parameters else None,
     )
-    spec = replace(spec, returns=_returns(spec, case(np.random.default_rng(0))))
-    _try(spec, case, cases.values())
+    spec = replace(spec, returns=trying.returns(spec, case(np.random.default_rng(0))))
+    trying.require_judgeable(spec, case, cases.values())
     law, tall = _law(spec, case, chosen, earlier_calls)
     return from_solution(
         spec.oracle,
@@ -170,72 +118,10 @@ def _lacks_rng(oracle: Callable[..., Any], missing: Sequence[inspect.Parameter])
     return not has_rng and any(re.search("gen|rand|rng|rs", p.name) for p in missing)
 
 
-def _returns(spec: Exercise, args: Args) -> Returns:
-    """A name for each part of a result: the docstring's, if it says "Returns (dW, db)"."""
-    found: list[Any] = []
-
-    def keep(*given: Any) -> float:
-        found.append(spec.oracle(*given))
-        return 0.0
-
-    keep.__module__ = spec.oracle.__module__
-    _outcome(replace(spec, returns="result"), args, function=keep)
-
-    def nest(result: Any, names: Iterator[str]) -> Returns:
-        is_ragged = isinstance(result, list) and len({np.shape(x) for x in result}) > 1
-        if isinstance(result, tuple) or is_ragged:
-            return [nest(item, names) for item in result]
-        return next(names)
-
-    numbered = nest(found[0], (f"result[{at}]" for at in count()))
-    said = _RETURNS.search(spec.oracle.__doc__ or "")
-    names = re.split(", *", said[1] or said[2]) if said else []
-    if len(set(names)) == len(names) == len([*part_names(numbered)]):
-        return nest(found[0], iter(names))
-    return "result" if isinstance(numbered, str) else numbered
-
-
-def _outcome(
-    spec: Exercise, args: Args, repeats: int = 0, function: Callable[..., Any] | None = None
-) -> Outcome:
-    call = Call(spec.name, with_rng(spec, args), spec.returns, 0, repeats=repeats)
-    outcome = as_answer(spec, function or spec.oracle).call(call)
-    if fault := outcome.fault:
-        lines = "".join(f"\n  in {line}" for line in fault.lines)
-        raise Slip(f"The solution fails on a case. {explained(fault.message)}{lines}")
-    if outcome.changed:
-        raise Slip(
-            f"The solution changes its argument `{spec.parameters[outcome.changed[0]]}`, which "
-            "would cost a student points. Work on a copy."
-        )
-    return outcome
-
-
-def _try(spec: Exercise, case: HardCase, more: Any) -> None:
-    """Refuse what no suite could be made of."""
-    drawn = [case(np.random.default_rng(seed)) for seed in range(_TRIES)]
-    others = [one(np.random.default_rng(0)) for one in more]
-    outcomes = [_outcome(spec, args) for args in drawn + others]
-    if any(np.isnan(part).any() for outcome in outcomes for part in outcome.parts.values()):
-        raise Slip("The solution returns NaN on a case. Keep the arguments where it is defined.")
-    if spec.law:
-        return
-    if not all(same_result(a, _outcome(spec, b)) for a, b in zip(outcomes, drawn, strict=False)):
-        raise Slip(
-            "The solution gives different results for the same arguments. If it is random, give "
-            "it a parameter called `rng`, and draw from that."
-        )
-    if len({encode(with_rng(spec, case(np.random.default_rng(s)))) for s in range(20)}) == 1:
-        raise Slip(
-            "`case` always returns the same arguments, so students would be graded on the case "
-            "that they are shown. Draw the arguments from `rng`."
-        )
-
-
 def _law(
     spec: Exercise, case: HardCase, chosen: Names, earlier_calls: int
 ) -> tuple[Sampled | None, HardCase | None]:
-    given = [name for name in SETTINGS[:3] if chosen.get(name)]
+    given = [name for name in _FOR_A_LAW if chosen.get(name)]
     if not spec.law:
         if given:
             raise Slip(f"{given[0]} is for a random exercise, and this one takes no `rng`.")
@@ -256,16 +142,12 @@ def _law(
 
 
 def _mistakes(own: Names, spec: Exercise) -> Iterator[Mistake]:
-    for name, function in own.items():
-        if name.startswith("wrong"):
-            if not inspect.isfunction(function) or not (hint := inspect.getdoc(function)):
-                raise Slip(f"`{name}` must be a function whose docstring is the student's hint.")
-            try:
-                inspect.signature(function).bind(*spec.parameters)
-            except TypeError:
-                raise Slip(f"`{name}` must take ({', '.join(spec.parameters)}).") from None
-            words = name.removeprefix("wrong_").replace("_", " ")
-            yield Mistake(words, function, " ".join(hint.split()))
+    for name, words, function, hint in wrong_ways(own):
+        try:
+            inspect.signature(function).bind(*spec.parameters)
+        except TypeError:
+            raise Slip(f"`{name}` must take ({', '.join(spec.parameters)}).") from None
+        yield Mistake(words, function, " ".join(hint.split()))
 
 
 def _nudges(given: Any) -> list[str]:

@@ -1,13 +1,16 @@
-"""Which cells hold an exercise or a question, and what is amiss with their markers and blocks."""
+"""The parts of an instructor's notebook: its first code cell, and each item's cell."""
 
 import re
 
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from partition_grader.errors import UserError
-from partition_grader.lessons.cells import BLANK_TAG, CASES, MARKER, marker
+from partition_grader.lessons.assembling import FORMAT, KERNEL, find_helper
+from partition_grader.lessons.markers import BLANK_TAG, CASES, MARKER, is_secret, marker
 from partition_grader.notebooks.metadata import grade_id, nbgrader_metadata
 
+_IMPORTS = "from partition_lab import ask, check, nudge, solution"
 _DELIMITER = re.compile(r"^([ \t]*)#+ *((?:BEGIN|END) (?:SOLUTION|CASES?))\b.*", re.M | re.I)
 _LIKE_A_MARKER = re.compile(r"^#+ *(exercise|question) *:", re.M | re.I)
 
@@ -81,3 +84,18 @@ def _stray_slip(cell: NotebookNode) -> str:
         "It needs a first line such as `# exercise: NAME` or `# question: NAME`. A block of cases "
         "goes in the same cell as its solution."
     )
+
+
+def add_setup(notebook: NotebookNode, lesson: str) -> None:
+    """Make a notebook of the instructor's into a lesson, whose first code cell gets the helper."""
+    notebook.metadata.setdefault("kernelspec", KERNEL)
+    notebook.metadata.setdefault("partition_lab", {"format": FORMAT})["lesson"] = lesson
+    if any(cell.id == "setup" for cell in notebook.cells):
+        return
+    at = next((i for i, cell in enumerate(notebook.cells) if cell.cell_type == "code"), 0)
+    first = notebook.cells[at] if notebook.cells else new_markdown_cell()
+    if first.cell_type != "code" or is_secret(first) or grade_id(first) or first.source[:2] == "%%":
+        notebook.cells.insert(at, first := new_code_cell())
+    first.id = "setup"
+    if _IMPORTS not in first.source:
+        first.source = f"{find_helper(lesson)}{_IMPORTS}\n\n{first.source}".strip()

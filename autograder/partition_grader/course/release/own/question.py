@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from partition_grader.course.release.own.running import Names, Slip, run, settings
+from partition_grader.course.release.own.running import Names, Slip, run, settings, wrong_ways
 from partition_grader.questions import Choice, Numeric, Option, Question, Written, rubric_points
 from partition_grader.questions import Slip as WrongWay
 
@@ -95,12 +95,10 @@ def _numeric(name: str, prompt: str, answer: Any, why: str, ranges: Any, own: Na
     if not callable(answer) and (values or not isinstance(answer, Real) or answer is True):
         formula = f"lambda {', '.join(values)}: ..."
         raise Slip(f"ANSWER must be {f'a function, as in `{formula}`' if values else 'a number'}.")
-    slips = []
-    for key in (key for key in own if key.startswith("wrong")):
-        if not inspect.isfunction(own[key]) or not (hint := inspect.getdoc(own[key])):
-            raise Slip(f"`{key}` must be a function whose docstring is the student's hint.")
-        words = key.removeprefix("wrong_").replace("_", " ")
-        slips.append(WrongWay(words, _formula(key, own[key], values), hint))
+    slips = [
+        WrongWay(words, _formula(key, function, values), hint)
+        for key, words, function, hint in wrong_ways(own)
+    ]
 
     def numbers(rng: np.random.Generator) -> dict[str, Any]:
         return {key: choices[rng.integers(len(choices))] for key, choices in values.items()}

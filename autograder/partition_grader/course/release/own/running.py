@@ -3,12 +3,13 @@
 import ast
 import contextlib
 import difflib
+import inspect
 import io
 import linecache
 import re
 import sys
 import traceback
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ class Slip(Exception):
     """Something that the author has to mend. `blamed` adds which cell it is in."""
 
 
-def parse(source: str, file: str = "<cell>") -> ast.Module:
+def _parse(source: str, file: str = "<cell>") -> ast.Module:
     try:
         return ast.parse(source, file)
     except SyntaxError:  # IPython's own commands set nothing that an exercise could need
@@ -38,7 +39,7 @@ def parse(source: str, file: str = "<cell>") -> ast.Module:
 
 def run(source: str, names: Names, label: str, secret: bool = True) -> None:
     file = f"{SECRET if secret else '<'} {label}>"
-    tree = parse(source, file)
+    tree = _parse(source, file)
     text = _MAGIC.sub(r"\1pass", source) if not secret else source
     linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
     with cpu_limit(6 * CPU_SECONDS), contextlib.redirect_stdout(io.StringIO()):
@@ -90,7 +91,7 @@ def explained(message: str) -> str:
 
 def settings(source: str, names: Names, known: Collection[str]) -> Names:
     """The known names that the source sets. One that it sets and never reads may be misspelt."""
-    tree = parse(source)
+    tree = _parse(source)
     read = {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
     targets = (t for s in tree.body for t in getattr(s, "targets", [getattr(s, "target", s)]))
     bound = [t.id if isinstance(t, ast.Name) else getattr(t, "name", "") for t in targets]
@@ -100,3 +101,12 @@ def settings(source: str, names: Names, known: Collection[str]) -> Names:
             advice = f"Did you mean {close[0]}?" if close else f"It may set {', '.join(known)}."
             raise Slip(f"`{name}` is never used. {advice}")
     return {name: names[name] for name in bound if name in known}
+
+
+def wrong_ways(names: Names) -> Iterator[tuple[str, str, Callable[..., Any], str]]:
+    """Each function called `wrong_...`: its name, that name in words, itself, and its hint."""
+    for name, function in names.items():
+        if name.startswith("wrong"):
+            if not inspect.isfunction(function) or not (hint := inspect.getdoc(function)):
+                raise Slip(f"`{name}` must be a function whose docstring is the student's hint.")
+            yield name, name.removeprefix("wrong_").replace("_", " "), function, hint

@@ -11,9 +11,10 @@ from nbformat import NotebookNode
 from partition_grader.cases import self_test
 from partition_grader.cases.mutants import mutants
 from partition_grader.course.config import Course
-from partition_grader.course.release.own.exercise import Solution
+from partition_grader.course.release.own.items import Own
 from partition_grader.course.release.own.running import beside, blamed
-from partition_grader.course.release.private_items import Own, as_users_error
+from partition_grader.course.release.own.solution import Solution
+from partition_grader.course.release.own.spec_files import as_users_error
 from partition_grader.lessons.assembling import student_notebook
 from partition_grader.notebooks.reading import code_cells
 from partition_grader.spec import Exercise

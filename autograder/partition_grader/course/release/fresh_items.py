@@ -1,0 +1,58 @@
+"""Draw the public lessons' items for a course, on every core, while `course init` does the rest."""
+
+import multiprocessing
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+
+from partition_grader.course.config import Course
+from partition_grader.course.release import saved_cases
+from partition_grader.grading.pool import cores
+from partition_grader.lessons.catalog import Lesson, lesson_of
+from partition_grader.lessons.worked import run_program, worked_program
+from partition_grader.questions import Key
+from partition_lab.engine.cases import Suite
+from partition_lab.engine.judge import judge
+from partition_lab.engine.namespace import Namespace
+
+_MOST_PROCESSES = 8
+
+
+@dataclass(frozen=True)
+class Fresh:
+    item: Suite | Key
+    is_proved: bool  # whether the lesson's solution passes these cases
+
+
+@contextmanager
+def drawing(course: Course, lessons: Sequence[Lesson]) -> Iterator[Iterator[dict[str, Fresh]]]:
+    """Starts at once, and gives each lesson's items in turn. Enter it before starting a thread."""
+    import_module("partition_grader.cases.examples")  # once, and not in each fork
+    start = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    deaf = signal.SIGINT, signal.SIG_IGN  # Ctrl+C is for the command to handle
+    pool = ProcessPoolExecutor(min(cores(), _MOST_PROCESSES), start, signal.signal, deaf)
+    try:
+        jobs = [
+            {x: pool.submit(_draw, x, saved_cases.seed(course, one.name, x)) for x in one.items}
+            for one in lessons
+        ]
+        yield ({name: job.result() for name, job in own.items()} for own in jobs)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _draw(name: str, seed: int) -> Fresh:
+    item = saved_cases.draw_public(name, seed)
+    if isinstance(item, Key):
+        return Fresh(item, True)
+    return Fresh(item, judge(item, _solutions(lesson_of(name)), hints=False).status == "passed")
+
+
+@cache
+def _solutions(lesson: Lesson) -> Namespace:
+    return Namespace(run_program(worked_program(lesson)))
