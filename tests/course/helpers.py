@@ -31,9 +31,10 @@ def _template(base):
         return init(base / "template" / "ml101", lessons, say=lambda _: None).root
 
 
-def new_course(base):
+def new_course(base, without=()):
     """A copy of one fresh course with lessons 01 and 02. `base` is the run's temporary folder."""
-    return Course.open(shutil.copytree(_template(base), Path(tempfile.mkdtemp(dir=base), "ml101")))
+    folder, ignore = Path(tempfile.mkdtemp(dir=base), "ml101"), shutil.ignore_patterns(*without)
+    return Course.open(shutil.copytree(_template(base), folder, ignore=ignore))
 
 
 def nbgrader(folder, *args, check=True, env=None):

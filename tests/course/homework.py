@@ -1,8 +1,6 @@
 """A small private lesson, and commands that run in this process."""
 
-import contextlib
 import csv
-import io
 import json
 
 import nbformat
@@ -11,10 +9,10 @@ from nbgrader.apps import ExportApp, NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from partition_grader.cli.app import build_app
 from partition_grader.course.config import Course
 from partition_grader.course.release import init, releasing
 from tests.course.helpers import blank, gradebook, hand_in, key, right_reply
+from tests.lms import classroom
 
 HW = "hw"
 RIGHT = "def mean_square(x):\n    return np.mean(square(x))"
@@ -56,10 +54,7 @@ def make_course(folder):
 
 
 def run(course, *args):
-    with contextlib.redirect_stdout(io.StringIO()) as out:
-        code = build_app()([*map(str, args), "--course", str(course.root)], standalone_mode=False)
-    assert not code, out.getvalue()
-    return out.getvalue()
+    return classroom.run(*args, "--course", course.root)
 
 
 def submit(course, student, time=None, name=None, **cells):

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import typer
+
 from partition_grader.cli.app import build_app
 from partition_grader.grading.scheme import Scheme
 from partition_lab.engine.forms import ID_NAME
@@ -39,12 +41,14 @@ ODD_NAMES = [
     ("Siobhán", "O'Neil-Ward"),
     ("=SUM(1)", "<b>Bold"),
 ]
+COMMAND = typer.main.get_command(build_app())
 
 
 def run(*args):
     """The command, in this process, which saves importing nbgrader each time."""
     with contextlib.redirect_stdout(io.StringIO()) as out:
-        build_app()(list(map(str, args)), standalone_mode=False)
+        code = COMMAND(list(map(str, args)), standalone_mode=False)
+    assert not code, out.getvalue()
     return out.getvalue()
 
 

@@ -7,7 +7,8 @@ from tests.lms import classroom
 
 @pytest.fixture
 def course(tmp_path_factory):
-    return new_course(tmp_path_factory.getbasetemp())
+    """The copies of the helper are most of its files, and only a handout needs them."""
+    return new_course(tmp_path_factory.getbasetemp(), without=["partition_lab"])
 
 
 @pytest.fixture

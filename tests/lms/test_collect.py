@@ -8,7 +8,7 @@ from partition_grader.errors import UserError
 from partition_grader.lms import archives, unpacking
 from partition_grader.lms.names import read_label
 from tests.lms.classroom import LESSON, NOTEBOOK, WRITTEN_LESSON, run, tree, write_rows, zipped
-from tests.running import partition_lab
+from tests.running import in_process
 
 MOODLE = "_assignsubmission_file"
 
@@ -243,5 +243,10 @@ def test_times_come_from_a_sheet_and_never_from_the_zip(course, collect, tmp_pat
 @pytest.mark.parametrize("content", [b"not a zip", zipped({}), zipped({"a.ipynb": ""})], ids=len)
 def test_unusable_input_gets_one_line(course, tmp_path, content):
     (tmp_path / "d.zip").write_bytes(content)
-    done = partition_lab("collect", "1", tmp_path / "d.zip", "--course", course.root)
+    done = in_process("collect", "1", tmp_path / "d.zip", "--course", course.root)
     assert done.returncode == 2 and "d.zip" in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_another_lessons_damaged_cases_stop_no_collect(course, collect):
+    next(course.scheme(WRITTEN_LESSON).glob("graded/*.cases")).write_bytes(b"cut")
+    assert "1 new" in collect({"ann_1_2_a.ipynb": "work"})

@@ -85,7 +85,7 @@ def test_undoing_a_collect_lets_the_right_download_in(course, collect, command):
 def test_a_chosen_upload_counts_until_a_new_one_comes(course, collect, command, times):
     collect({ANN: "good"}, *times(1))
     collect({ANN: "blank"}, *times(2))
-    assert "* 1  2027-03-01 10:00 UTC  from d.zip" in command("submissions", "ann", "--use", "1")
+    assert "* 1  2027-03-01 10:00 UTC  from d.zip" in command("submissions", "Ann", "--use", "1")
     assert "1 unchanged" in collect({ANN: "blank"}, *times(2))
     assert current(course) == "good" and "03-01" in tree(course)["ann/timestamp.txt"]
     collect({ANN: "better"})

@@ -53,7 +53,7 @@ def work(course, student, colour="teal", **sources):
 
 @cache
 def _graded(base):
-    course = new_course(base)
+    course = new_course(base, without=["partition_lab"])
     for student in ANSWERS:
         wrong = {"word_log_scores": NO_BIAS} if student == "ann_lee" else {}
         hand_in(course, student, work(course, student, **wrong), TWO)

@@ -47,9 +47,8 @@ def test_the_first_screen_has_the_grade_and_what_was_lost(course, page, tmp_path
         WRITTEN,
     ]
     (item,) = (item for item in standing.result.items if item.name == "word_log_scores")
-    assert item.hint.replace("`", "") in page.inner_text(
-        "#lost"
-    ) and "Say how often" in page.inner_text("#lost")
+    lost = page.inner_text("#lost")
+    assert item.hint.replace("`", "") in lost and "Say how often" in lost
     box = page.locator("#summary").bounding_box()
     assert box["y"] + box["height"] < 700 and "final yet" not in page.inner_text("body")
     below = page.inner_text("#item-test_word_log_scores")
@@ -97,9 +96,8 @@ def test_answers_are_shown_only_when_asked_for(course):
 
 
 def test_work_that_was_settled_by_hand_reads_as_graded(course):
-    assert "truncated" in page_of(course, "flo_cut") and "Final score" not in page_of(
-        course, "flo_cut"
-    )
+    held = page_of(course, "flo_cut")
+    assert "truncated" in held and "Final score" not in held
     tasks = Scheme(course.scheme(TWO)).tasks
     set_marks(course, TWO, [ManualMark("flo_cut", task.cell, task.points / 2) for task in tasks])
     text = words(page_of(course, "flo_cut"))

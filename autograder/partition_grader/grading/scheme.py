@@ -130,7 +130,8 @@ class Scheme:
 
     @cached_property
     def names(self) -> list[str]:
-        return [task.name for task in self.tasks]
+        """Of the tasks, without the time that their cases take to load."""
+        return [task_name(cell) for cell in self.cells if points(cell) is not None]
 
     @cached_property
     def suites(self) -> dict[str, Suite]:

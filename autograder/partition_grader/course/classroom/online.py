@@ -60,12 +60,10 @@ def _choice(key: Key) -> Variant:
     answers = []
     for letter, option in zip(key.form.letters, key.options, strict=True):
         right, why = option.right, option.why
-        if (
-            key.form.kind == "one"
-            and not right
-            and (marked := mark(key, letter)).status == "passed"
-        ):
-            right, why = True, marked.why
+        if key.form.kind == "one" and not right:
+            marked = mark(key, letter)
+            if marked.status == "passed":  # the instructor has accepted it too
+                right, why = True, marked.why
         answers.append(Answer(right, with_latex(why), with_latex(f"**{letter}.** {option.text}")))
     how = "\n\nChoose all that apply." * (key.form.kind == "many")
     return Variant(with_latex(key.prompt + how), answers)

@@ -14,12 +14,13 @@ from partition_grader.errors import UserError
 from partition_grader.files import write_text
 from partition_grader.grading.scheme import Scheme
 from partition_grader.notebooks.metadata import grade_id
+from partition_grader.progress import counted
 
 
 def write_code(course: Course, lesson: str, folder: Path) -> Outcome:
     """submissions/STUDENT/LESSON.py for each student, and the blank as base/LESSON.py."""
     written, programs, file = Outcome(), {}, f"{lesson}.py"
-    for student, standing in standings(course, lesson).items():
+    for student, standing in counted("Reading code", standings(course, lesson).items()):
         items = shown_items(course, lesson, standing).values()
         answered = (i for i in items if i.kind == "exercise" and i.status != "unanswered")
         if program := _joined(item.code for item in answered):
@@ -36,7 +37,7 @@ def write_code(course: Course, lesson: str, folder: Path) -> Outcome:
             (earlier / file).unlink()
             with contextlib.suppress(OSError):  # it holds something else
                 earlier.rmdir()
-    for student, program in programs.items():
+    for student, program in counted("Writing", programs.items()):
         write_text(folder / "submissions" / student / file, program)
     scheme = Scheme(course.scheme(lesson))
     blanks = (cell["source"] for cell in scheme.cells if grade_id(cell) in scheme.exercises)

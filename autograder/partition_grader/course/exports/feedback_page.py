@@ -77,9 +77,7 @@ class FeedbackPages:
         items = shown_items(self.course, self.lesson, standing)
         entries = [self._entry(standing, mark, items) for mark in standing.marks]
         is_read = bool(standing.result and standing.result.graded)
-        unread = (
-            "" if is_read else next((item.note or item.feedback for item in items.values()), "")
-        )
+        notes = (item.note or item.feedback for item in items.values())
         page = render(
             "feedback.html",
             lesson=self.lesson,
@@ -87,7 +85,7 @@ class FeedbackPages:
             standing=standing,
             entries=entries,
             is_read=is_read,
-            unread=unread,
+            unread="" if is_read else next(notes, ""),
         )
         return page + ENDINGS[self.answers]
 

@@ -61,7 +61,11 @@ def _may_be_shared(work: list[tuple[Entry, Standing]]) -> bool:
 
 
 def _identify(person: Person, shared: set[str], told_apart: set[str]) -> tuple[str, str | None]:
-    """What links their lessons, and their name if that link is in doubt: empty for anyone's."""
+    """The key that links their lessons, and how unsure that link is.
+
+    The second is None for a sure link, a name if the work is one of that name's, and "" if it
+    could be anyone's.
+    """
     entry = person.entry
     if entry is None:
         return person.id, None

@@ -18,22 +18,21 @@ _SCORES = ("raw_score", "late_penalty", "score", "max_score")
 
 
 def export_plain(course: Course, lessons: Sequence[str], output: Path) -> Outcome:
-    written, rows = Outcome(), []
+    rows, left = [], []
     for lesson in lessons:
         for student, standing in standings(course, lesson).items():
             rows.append(_plain_row(lesson, standing))
-            written.count += not standing.waiting
             if standing.waiting:
-                written.left.append((student, f"{lesson}: {standing.waiting}"))
+                left.append((student, f"{lesson}: {standing.waiting}"))
     _write(output, ["lesson", *_WHO, "typed_id", *_WHEN, *_SCORES, "note"], rows)
-    return written
+    return Outcome(len(rows) - len(left), left)
 
 
 def export_totals(course: Course, lessons: Sequence[str], output: Path) -> Outcome:
     """Over the lessons that anyone has handed in. One that a student has not counts as 0."""
     classes = {lesson: found for lesson in lessons if (found := standings(course, lesson))}
     maximum = sum(next(iter(found.values())).max_score for found in classes.values())
-    written, rows = Outcome(), []
+    rows, left = [], []
     for record in records(classes):
         own, person = dict(record.parts), record.parts[-1][1].person
         missing = [lesson for lesson in classes if lesson not in own]
@@ -44,10 +43,10 @@ def export_totals(course: Course, lessons: Sequence[str], output: Path) -> Outco
         note = " ".join(held or (f"{lesson}: No submission." for lesson in missing))
         total = "" if held else spell(sum(scores.values()))
         rows.append([*_who(person), *cells, total, spell(maximum), note])
-        written.count += not held
-        written.left += [(person.id, note)] if held else []
+        if held:
+            left.append((person.id, note))
     _write(output, [*_WHO, *classes, "total", "max_total", "note"], rows)
-    return written
+    return Outcome(len(rows) - len(left), left)
 
 
 def _who(person: Person) -> list[str]:

@@ -117,12 +117,13 @@ def standings(course: Course, lesson: str, only: str | None = None) -> dict[str,
         grades, comments, known = book.grades(), book.comments(), people(db)
         book.renew_penalties(grades)
         book.commit()
+    # A deadline matters only where being late costs points.
     deadline = book.due_for if late_rule(course) else lambda student: None
     entries, handed_in = history.read(course, lesson), set(course.students(lesson))
     astray, unsure = misplaced(course, lesson), doubts(course, lesson, deadline)
     # An extension can be granted before there is any work.
     scored = {s for s, own in grades.items() if s in results or any(g.score for g in own)}
-    left_out = course.excluded | set(withdrawn(course, lesson))
+    left_out = course.excluded | withdrawn(course, lesson)
     students = {*handed_in, *scored, *astray, *unsure} - left_out
     found = {}
     for student in counted("Reading grades", sorted(students & {only} if only else students)):
@@ -138,10 +139,12 @@ def standings(course: Course, lesson: str, only: str | None = None) -> dict[str,
         folder = course.folder("submitted", lesson, student)
         now = fingerprint(folder, scheme) if student in handed_in else None
         if stale := _why_stale(standing, own, now):
-            standing.holds = [astray.get(student, stale)] if now or student not in unsure else []
+            if now or student not in unsure:  # or else the doubt says why there is no work
+                standing.holds.append(astray.get(student, stale))
         elif result:
             _sort_reasons(standing, result, time_counts=deadline(student) is not None)
-        standing.holds[:0] = [unsure[student]] if student in unsure else []
+        if student in unsure:
+            standing.holds.insert(0, unsure[student])
         found[student] = standing
     return found
 
@@ -187,7 +190,10 @@ def _why_stale(standing: Standing, grades: list[Grade], fingerprint: str | None)
 
 
 def _sort_reasons(standing: Standing, result: Recorded, time_counts: bool) -> None:
-    """A reason is settled once the items that it names, or else all held, are marked by hand."""
+    """Enter each reason that grading gave as a hold or as a doubt, unless it has been settled.
+
+    Marks by hand settle it: for the items that it names or, if it names none, for all held items.
+    """
     open_cells = {mark.cell for mark in standing.marks if mark.awaited or not mark.by_hand}
     held = open_cells.intersection(result.held) if result.graded else open_cells
     is_held = bool(held) or not (result.graded or standing.marks)

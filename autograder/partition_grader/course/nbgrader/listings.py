@@ -4,7 +4,7 @@ They come from NbGraderAPI, which has no plug-ins. So its methods are wrapped.
 """
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
@@ -40,8 +40,11 @@ def _wrapped(stock: Any, parameters: tuple[str, ...], finals: Finals) -> Any:
     def method(api: Any, *args: Any, **options: Any) -> Any:
         if getattr(api, "_is_listing", False):  # these methods call one another
             return stock(api, *args, **options)
-        with _listing(api):
+        api._is_listing = True
+        try:
             found = stock(api, *args, **options)
+        finally:
+            api._is_listing = False
         asked = dict(zip(parameters, args, strict=False)) | options
         course, rows = course_of(api), found if isinstance(found, list) else [found] * bool(found)
         for lesson in course.lessons if late_rule(course) else ():
@@ -52,15 +55,6 @@ def _wrapped(stock: Any, parameters: tuple[str, ...], finals: Finals) -> Any:
         return found
 
     return method
-
-
-@contextlib.contextmanager
-def _listing(api: Any) -> Iterator[None]:
-    api._is_listing = True
-    try:
-        yield
-    finally:
-        api._is_listing = False
 
 
 def _take_off(rows: list[dict[str, Any]], lesson: str, finals: Mapping[str, Final]) -> None:

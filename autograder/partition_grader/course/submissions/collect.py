@@ -68,9 +68,10 @@ def collect(course: Course, lesson: str, path: Path, times: Times | None = None)
         for arrival in counted("Comparing", arrivals):
             if before := intake.take(arrival, ledger.students[arrival.student]):
                 step.before[arrival.student] = before
-        ledger.steps += [step] if step.before else []
+        if step.before:
+            ledger.steps.append(step)
     outcome = intake.outcome
-    for student, change in finished.items():
+    for student, change in finished.items():  # by a killed collect, which never reported them
         if outcome.changes.get(student) == "unchanged" and change in ("new", "resubmitted"):
             outcome.changes[student] = change
     outcome.unplaced += [(name, "Its name is no student's.") for name in download.strays]

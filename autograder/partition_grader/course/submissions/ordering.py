@@ -10,6 +10,7 @@ Outcome = Literal["new", "resubmitted", "unchanged", "older", "unclear"]
 
 def receive(one: History, new: Upload) -> tuple[int, Outcome]:
     """Enter the upload, and make it the current one if it is the last. Gives its number too."""
+    # The uploads that the LMS gave, as against those that came by hand or by the exchange.
     given = {n: upload for n, upload in one.uploads.items() if upload.source and not upload.undone}
     if any(u.stamp == new.stamp and u.digest != new.digest for u in given.values()):
         new = replace(new, stamp="")  # the table of times was made for another download
@@ -24,6 +25,7 @@ def receive(one: History, new: Upload) -> tuple[int, Outcome]:
     here, last = one.uploads.get(one.current), one.uploads.get(one.latest)
     order = _order(new, last, seen=number in given) if last else "newer"
     in_place = here is not None and here.digest == new.digest
+    # Only a download that is no older than the rival's can replace or settle that doubt.
     is_freshest = not one.rival or new.zipped >= one.uploads[one.rival].zipped
     if order == "older":
         return number, "unchanged" if in_place else "older"
@@ -48,6 +50,7 @@ def receive(one: History, new: Upload) -> tuple[int, Outcome]:
 
 
 def _order(new: Upload, last: Upload, seen: bool) -> Literal["newer", "older", "unclear"]:
+    """By the surest evidence there is. `seen` says that this very work has come before."""
     if new.attachment and last.attachment and new.attachment != last.attachment:
         return "newer" if new.attachment > last.attachment else "older"
     zipped_before, zipped_after = "" < new.zipped < last.zipped, "" < last.zipped < new.zipped

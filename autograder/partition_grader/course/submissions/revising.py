@@ -15,13 +15,14 @@ from partition_grader.course.submissions.history import (
     find_author,
 )
 from partition_grader.errors import UserError
+from partition_grader.progress import counted
 
 
 def histories(course: Course, lesson: str, student: str | None = None) -> dict[str, Folders]:
     """Everyone's, or one student's, however the work came."""
     ledger = history.load(course, lesson)
     chosen = [find_author(course, lesson, student)] if student else authors(course, lesson, ledger)
-    return {student: _open(course, lesson, ledger, student) for student in chosen}
+    return {s: _open(course, lesson, ledger, s) for s in counted("Reading uploads", chosen)}
 
 
 def choose(
@@ -55,7 +56,7 @@ def undo(course: Course, lesson: str) -> Step | None:
         if not ledger.steps:
             raise UserError(f"There is no collect of {lesson} to undo.")
         step = ledger.steps.pop()
-        for student, before in step.before.items():
+        for student, before in counted("Undoing", step.before.items()):
             now = _open(course, lesson, ledger, student).history
             if now.latest == before.latest and before.current:
                 before.current = now.current  # the collect left it, so later repairs stay
