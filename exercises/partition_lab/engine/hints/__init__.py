@@ -8,7 +8,7 @@ import numpy as np
 from ..optional import optional
 from . import distributions, experiments, faults, layout, numbers
 from .evidence import Cause, Evidence, listed
-from .matching import known_mistake
+from .matching import known_law, known_mistake
 from .suspects import taken_in
 
 __all__ = ["Cause", "Evidence", "diagnose", "listed"]
@@ -23,7 +23,7 @@ def diagnose(evidence: Evidence) -> Cause | None:
         taken_in,
         layout.wrong_order,
         layout.transposed,
-        distributions.named_mistake,
+        known_law,
         distributions.wrong_law,
         experiments.shared_noise,
         known_mistake,
@@ -34,16 +34,16 @@ def diagnose(evidence: Evidence) -> Cause | None:
         layout.shapes_in_wrong_order,
         layout.wrong_shape,
         layout.not_samples,
-        _so_far(numbers.constant_factor),
+        _on_first_aspect(numbers.constant_factor),
         numbers.nearly_right,
-        _so_far(numbers.constant_offset),
-        _so_far(numbers.size_factor),
-        _so_far(numbers.related_value),
-        _so_far(numbers.wrong_diagonal),
+        _on_first_aspect(numbers.constant_offset),
+        _on_first_aspect(numbers.size_factor),
+        _on_first_aspect(numbers.related_value),
+        _on_first_aspect(numbers.wrong_diagonal),
         numbers.not_finite,
         experiments.seeded_inside,
         experiments.ignores_argument,
-        _so_far(experiments.misreads_argument),
+        _on_first_aspect(experiments.misreads_argument),
     ]
     with np.errstate(all="ignore"):
         cause = next(filter(None, (optional(partial(s, evidence), None) for s in symptoms)), None)
@@ -53,7 +53,7 @@ def diagnose(evidence: Evidence) -> Cause | None:
     return cause or besides
 
 
-def _so_far(symptom: Symptom) -> Symptom:
+def _on_first_aspect(symptom: Symptom) -> Symptom:
     """A symptom seen on the first failed aspect says so, if later ones fail too."""
 
     def qualified(e: Evidence) -> Cause | None:

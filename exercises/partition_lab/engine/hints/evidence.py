@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ..calls import Answers, Rows
 from ..cases import Case, Credit, Suite
+from ..sampled import Portrait
 from ..trials import Trial, attempt, run_cases
 
 
@@ -53,9 +54,20 @@ class Evidence:
     def smallest(self) -> Trial | None:
         return min(self.telling, key=lambda trial: trial.case.size, default=None)
 
+    @cached_property
+    def has_numbers(self) -> bool:
+        """Whether every case gave a result of the right shape."""
+        return not any(trial.trace.trouble for trial in self.trials)
+
     @property
     def may_rerun(self) -> bool:
-        return self.suite.replay is not None and not any(t.trace.trouble for t in self.trials)
+        return self.suite.replay is not None and self.has_numbers
+
+    @property
+    def has_wrong_law(self) -> bool:
+        """Whether the answer was called many times on each case, and its draws are wrong."""
+        probes = (check.probe for trial in self.wrong for check in trial.case.checks)
+        return self.has_numbers and any(isinstance(probe, Portrait) for probe in probes)
 
     @cached_property
     def known(self) -> "Evidence":

@@ -4,9 +4,13 @@ import re
 
 from ..calls import spell
 from ..removed import is_removed
-from ..trials import is_fatal
 from .evidence import Cause, Evidence
 
+_STOPS = {
+    "time": Cause("too slow", "A call did not finish. Does every loop move towards its end?"),
+    "memory": Cause("out of memory", "A call ran out of memory. How big is your largest array?"),
+    "crash": Cause("crash", "A call ended Python itself. Does it exit, or recurse for ever?"),
+}
 _ERRORS = {
     "AxisError|tuple index out of range|too many indices|invalid index to scalar": Cause(
         "axis assumed", "That line uses an axis which this input lacks. What shapes can it have?"
@@ -54,31 +58,24 @@ _ERRORS = {
 
 def stopped(e: Evidence) -> Cause | None:
     fault = e.trials[-1].outcome.fault
-    if not fault or not is_fatal(e.trials[-1].outcome):
-        return None
-    return {
-        "time": Cause("too slow", "A call did not finish. Does every loop move towards its end?"),
-        "memory": Cause(
-            "out of memory", "A call ran out of memory. How big is your largest array?"
-        ),
-        "crash": Cause("crash", "A call ended Python itself. Does it exit, or recurse for ever?"),
-    }[fault.kind]
+    return _STOPS.get(fault.kind) if fault else None
 
 
 def no_result(e: Evidence) -> Cause | None:
-    fault = e.smallest.outcome.fault if e.smallest else None
-    if fault and fault.kind == "none":
+    if not e.smallest or not (fault := e.smallest.outcome.fault):
+        return None
+    if fault.kind == "none":
         return Cause("missing return", "Nothing came back. Does every path end in a `return`?")
-    if fault and fault.kind == "form" and fault.message.endswith("None."):
+    if fault.kind == "form" and fault.message.endswith("None."):
         hint = "A part of your result is None. Did you keep what an in-place function returned?"
         return Cause("wrong form", hint)
-    if fault and fault.kind == "form":
+    if fault.kind == "form":
         hint = f"The result should be `{spell(e.suite.returns)}`. What does your last line return?"
         return Cause("wrong form", hint)
-    if fault and fault.kind == "import" and not is_removed(fault.origin):
+    if fault.kind == "import" and not is_removed(fault.origin):
         hint = f"The package `{fault.origin}` is not installed here. Can NumPy do that step?"
         return Cause("missing package", hint)
-    if fault and "positional argument" in fault.message and not fault.lines:
+    if "positional argument" in fault.message and not fault.lines:
         call = f"{e.suite.name}({', '.join(e.suite.parameters)})"
         return Cause("wrong signature", f"It is called as `{call}`. Does your `def` line match?")
     return None

@@ -11,7 +11,7 @@ def taken_in(e: Evidence) -> Cause | None:
     """A known slip that makes the same picks, or else the bug that is picked most often."""
     checks = [check for trial in e.trials for check in trial.case.checks]
     line_ups = [check.probe.bugs for check in checks if isinstance(check.probe, Pick)]
-    if not (line_ups and e.wrong) or any(trial.trace.trouble for trial in e.trials):
+    if not (line_ups and e.wrong and e.has_numbers):
         return None
     picks = [float(trial.trace.readings[0]) for trial in e.trials]
     if picks == [check.expected + 1 for check in checks]:

@@ -9,8 +9,6 @@ import numpy as np
 from ..calls import Array, Rows
 from ..sampled import Ruler, flat
 
-FEW_VALUES = 12
-
 
 def starts(args: Sequence[Any], shape: Sequence[int]) -> dict[int, Array]:
     """The arguments that have the shape of a part, by position: it may be a move from one."""
