@@ -9,7 +9,7 @@ import numpy as np
 
 from .arrays import Array, Triple
 from .blocking import BLOCK
-from .scores import log_partition, sigmoid, softmax, softplus
+from .scores import log_partition, sigmoid, softmax, softplus, summed_softplus
 from .states import all_states, bernoulli, state_blocks
 
 
@@ -66,7 +66,7 @@ def rbm_log_z(W: Array, b: Array, c: Array) -> float:
     if len(b) > len(c):
         return rbm_log_z(W.T, c, b)
     W = np.ascontiguousarray(W)
-    parts = (log_partition(-free_energy(v, W, b, c)) for v in _visible_blocks(W))
+    parts = (log_partition(v @ b + summed_softplus(v @ W + c)) for v in _visible_blocks(W))
     return float(log_partition(np.fromiter(parts, np.float64)))
 
 

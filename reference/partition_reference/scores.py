@@ -73,3 +73,10 @@ def softplus(x: ArrayLike) -> Array:
     np.exp(y, out=y)
     np.log1p(y, out=y)
     return np.maximum(x, y, out=y)[()]
+
+
+def summed_softplus(x: Array) -> Array:
+    """softplus(x).sum(axis=-1), as the log of a product: logs are most of the time."""
+    factors = 1 + np.exp(-np.abs(x))  # each at most 2, so a hundred cannot overflow
+    products = np.multiply.reduceat(factors, np.arange(0, x.shape[-1], 100), axis=-1)
+    return np.maximum(x, 0).sum(axis=-1) + np.log(products).sum(axis=-1)

@@ -72,6 +72,11 @@ def test_real_sizes_are_summed_in_blocks(transposed):
     assert peak_bytes(lambda: ref.rbm_log_z(*model)) < 3e6
 
 
+@pytest.mark.parametrize("shape", [(0, 0), (0, 3), (3000, 2)])
+def test_zero_parameters_give_every_state_the_score_one(shape):
+    assert ref.rbm_log_z(*brute.random_rbm(*shape, 0)) == pytest.approx(sum(shape) * np.log(2))
+
+
 def test_two_large_layers_are_refused():
     with pytest.raises(ValueError, match=r"2\^256 states"):
         ref.rbm_log_z(*brute.random_rbm(784, 256))
