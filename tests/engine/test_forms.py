@@ -27,6 +27,7 @@ def typed(value):
         ("−1,5", -1.5),
         ("2**10", 1024),
         ("10^-3", 0.001),
+        ("3 x 10^(-5)", 3e-5),
         (0, 0),
     ],
 )
@@ -47,6 +48,8 @@ def test_a_number_means_what_the_student_meant(value, number):
         "1/2*3",
         "9^9^9",
         "9^999",
+        "(-2)^2",
+        pytest.param("1/" * 999 + "1", id="too deep"),
         True,
         10**400,
         len,

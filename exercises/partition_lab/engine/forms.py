@@ -97,7 +97,7 @@ def read_number(reply: Reply) -> float:
         )
     try:
         value = _evaluate(_last_side(reply)) if isinstance(reply, str) else reply
-    except (ArithmeticError, ValueError):
+    except (ArithmeticError, ValueError, RecursionError):
         value = None
     if not isinstance(value, float) or not math.isfinite(value):
         raise Unclear('That is not a number. These forms work: 0.25, 1/4, 2.5e8 and "25%".')
@@ -124,6 +124,7 @@ def _evaluate(text: str) -> float:
     text = re.sub(r"[⁻⁰¹²³⁴-⁹]+", r"^\g<0>", text)
     text = unicodedata.normalize("NFKC", text).lower().strip(" '\"“”‘’=≈~")
     text = re.sub(r"[−–]", "-", text).replace("**", "^").replace("⁄", "/")
+    text = re.sub(r"\^ *\(([-+]?\d+)\)$", r"^\1", text)  # 10^(-3)
     if text.endswith("%"):
         return _evaluate(text[:-1]) / 100
     if "/" in text:
