@@ -41,7 +41,10 @@ def run_demo(needs: list[str], source: str, names: dict[str, Any]) -> None:
     answers, scope = Namespace(names), dict(names)
     # The first line may also name what those answers usually call, which these may not.
     called = [name for name in needs if name in re.findall(r"\w+", source)] or needs
-    if missing := [*dict.fromkeys(filter(None, (_unanswered(name, answers) for name in called)))]:
+    missing = [*dict.fromkeys(filter(None, (_unanswered(name, answers) for name in called)))]
+    if any(name not in names for name in missing):
+        print(f"This demo needs {_listed(missing)}. Run the cells above it first.")
+    elif missing:
         print(f"This demo needs your answer to {_listed(missing)}. Run it again when that is done.")
     elif error := _run(source, scope):
         _explain(answers.fault(error), needs)

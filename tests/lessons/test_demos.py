@@ -80,6 +80,11 @@ def test_a_demo_asks_for_the_unanswered_exercise_that_an_answer_calls(capsys):
     assert capsys.readouterr().out.startswith("This demo needs your answer to `log_partition`.")
 
 
+def test_a_demo_in_a_kernel_that_has_not_run_the_answers_says_so(capsys):
+    demos.run_demo(["softmax"], "softmax([1, 2])", names_of(""))
+    assert capsys.readouterr().out == "This demo needs `softmax`. Run the cells above it first.\n"
+
+
 def test_example_arguments_are_the_students_to_change():
     moves, *_ = demos.example("diagnose_steps")
     moves[:] = 0
