@@ -13,7 +13,7 @@ from .plots import COLOURS
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_RATE, _MOMENTUM = 0.2, 0.8
+_STEPS, _RATE, _MOMENTUM = 60, 0.2, 0.8
 
 
 def as_machine(J: np.ndarray, fields: np.ndarray | float = 0.0) -> tuple[np.ndarray, np.ndarray]:
@@ -21,7 +21,7 @@ def as_machine(J: np.ndarray, fields: np.ndarray | float = 0.0) -> tuple[np.ndar
     return 4 * J, 2 * fields - 2 * J.sum(axis=1)
 
 
-def fit_couplings(gradient: Callable[..., Any], x: np.ndarray, steps: int = 60) -> np.ndarray:
+def fit_couplings(gradient: Callable[..., Any], x: np.ndarray) -> np.ndarray:
     """The couplings J found by climbing `gradient(x, W, b) -> (dW, db)` from zero.
 
     The steps are taken in J and the fields, which depend on each other far less than W and b do.
@@ -29,7 +29,7 @@ def fit_couplings(gradient: Callable[..., Any], x: np.ndarray, steps: int = 60) 
     x = np.asarray(x, dtype=np.float64)
     n = x.shape[1]
     J, J_speed, fields, fields_speed = np.zeros((n, n)), np.zeros((n, n)), np.zeros(n), np.zeros(n)
-    for _ in range(steps):
+    for _ in range(_STEPS):
         dW, db = map(np.asarray, gradient(x, *as_machine(J, fields)))
         dJ = (4 * dW - 2 * (db[:, None] + db)) * (1 - np.eye(n))
         J_speed = _MOMENTUM * J_speed + _RATE * dJ
@@ -45,8 +45,8 @@ def _link(start: np.ndarray, end: np.ndarray) -> np.ndarray:
     return np.asarray(start + t * (end - start) + t * (1 - t) * bow)
 
 
-def draw_couplings(ax: Axes, J: np.ndarray, title: str, least: float = 0.2) -> None:
-    """Draw the spins on a square grid, with a line for each coupling of at least that size.
+def draw_couplings(ax: Axes, J: np.ndarray, title: str) -> None:
+    """Draw the spins on a square grid, with a line for each coupling of size 0.2 or more.
 
     Positive ones are solid and blue, negative ones dashed and red, and wider means stronger.
     """
@@ -55,7 +55,7 @@ def draw_couplings(ax: Axes, J: np.ndarray, title: str, least: float = 0.2) -> N
     side = math.isqrt(len(J))
     places = np.argwhere(np.ones((side, side)))[:, ::-1]
     for sign, colour, style in ((1, "blue", "solid"), (-1, "red", (0, (1.5, 0.7)))):
-        pairs = np.argwhere(np.triu(sign * J >= least, 1))
+        pairs = np.argwhere(np.triu(sign * J >= 0.2, 1))
         widths = 6 * np.minimum(np.abs(J[pairs[:, 0], pairs[:, 1]]), 1)
         look: dict[str, Any] = {"color": COLOURS[colour], "linewidth": widths, "linestyle": style}
         if len(pairs):

@@ -16,10 +16,9 @@ def grid(reach: float, side: int) -> np.ndarray:
     return np.stack(np.meshgrid(line, line), axis=-1).reshape(-1, 2)
 
 
-def normalised(log_p_tilde: Field, reach: float = 10.0, side: int = 201) -> Field:
-    """The exact log p, if the grid holds all the mass and is finer than any peak."""
-    cell = (2 * reach / (side - 1)) ** 2
-    log_z = np.logaddexp.reduce(log_p_tilde(grid(reach, side))) + np.log(cell)
+def normalised(log_p_tilde: Field) -> Field:
+    """The exact log p, if all the mass lies within ±10 and no peak is narrower than 0.1."""
+    log_z = np.logaddexp.reduce(log_p_tilde(grid(10.0, 201))) + np.log(0.1**2)
     return lambda x: log_p_tilde(x) - log_z
 
 
