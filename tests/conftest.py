@@ -1,5 +1,7 @@
+import gc
 import os
 import shutil
+import sys
 
 # Before NumPy loads: the tests already run one process a core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -14,6 +16,19 @@ from tests.needs import need
 # Hypothesis mixes constants from the modules imported so far into its draws. Without them, a seed
 # gives the same cases in whatever order the tests run.
 providers.is_local_module_file = lambda path: False
+# jsonschema takes over a second to build this grammar, for a format that notebooks do not have.
+sys.modules.setdefault("rfc3987_syntax", None)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What collection imports lasts to the end, and searching it for garbage takes seconds."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @pytest.fixture(scope="session")

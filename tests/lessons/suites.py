@@ -12,6 +12,7 @@ from partition_grader.lessons.catalog import lesson_of, lessons
 from partition_lab.engine.judge import judge
 
 NAMES = [name for lesson in lessons() for name in lesson.exercises]
+DEAREST = {"mala_step", "replay", "annealed_langevin"}  # judged as langevin_step is, but slowly
 every_exercise = pytest.mark.parametrize("name", NAMES)
 practice = cache(full_tier.practice_suite)
 
@@ -23,7 +24,7 @@ def spec(name):
 
 @cache
 def fresh(name):
-    return draw_suite(spec(name), 2)
+    return draw_suite(spec(name), 2, lesson_of(name).exercises)
 
 
 def as_graded(name, function):
@@ -46,6 +47,7 @@ def in_shares(names):
     rows = []
     for name in names:
         stride = 10 if "rng" in spec(name).parameters else 4
-        rows.append(pytest.param(name, slice(None, None, stride), id=name))
+        if name not in DEAREST:
+            rows.append(pytest.param(name, slice(None, None, stride), id=name))
         rows.append(pytest.param(name, slice(None), id=f"{name}-all", marks=pytest.mark.slow))
     return pytest.mark.parametrize(("name", "share"), rows)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import partition_reference
-from partition_grader.authoring.commands import exercise_problems
+from partition_grader.authoring import commands
 from partition_grader.cases.drawing import as_answer
 from partition_grader.lessons.catalog import lesson_of
 from partition_grader.lessons.worked import run_program, worked_program
@@ -30,9 +30,12 @@ RIGHT = listed_in("answers", "RIGHT")
 
 
 @in_shares(NAMES)
-def test_solution_passes_and_stub_and_known_mistakes_fail_in_both_tiers(name, share):
+def test_solution_passes_and_stub_and_known_mistakes_fail_in_both_tiers(name, share, monkeypatch):
+    if share.step:  # the quick run shares its suites with the other tests
+        monkeypatch.setattr(commands, "practice_suite", practice)
+        monkeypatch.setattr(commands, "draw_suite", lambda *_: fresh(name))
     exercise = replace(spec(name), mistakes=spec(name).mistakes[share])
-    assert list(exercise_problems(lesson_of(name), exercise, seeds=[1])) == []
+    assert list(commands.exercise_problems(lesson_of(name), exercise, seeds=[1])) == []
 
 
 @pytest.mark.parametrize("name", RIGHT)

@@ -10,8 +10,13 @@ from partition_lab.engine.probes import StateShares
 from tests.lessons.suites import as_graded
 
 
+@pytest.fixture(scope="module")
+def suites():
+    return [draw_suite(SPEC, seed) for seed in range(5)]
+
+
 @pytest.mark.parametrize("factor", [0.8, 1 / 1.2, 1.2, 1.25])
-def test_a_fifth_more_or_less_heat_is_over_twice_the_tolerance_away(factor):
+def test_a_fifth_more_or_less_heat_is_over_twice_the_tolerance_away(factor, suites):
     def gaps(case):
         s, W, b, _ = case.args
         heated = ref.boltzmann_sweep_transition(factor * W, factor * b)[ref.state_index(s.distinct)]
@@ -20,8 +25,8 @@ def test_a_fifth_more_or_less_heat_is_over_twice_the_tolerance_away(factor):
                 gap = heated - check.expected
                 yield np.max(gap / (np.where(gap > 0, check.high, check.low) - check.expected))
 
-    for seed in range(5):
-        assert max(gap for case in draw_suite(SPEC, seed).cases for gap in gaps(case)) > 2
+    for suite in suites:
+        assert max(gap for case in suite.cases for gap in gaps(case)) > 2
 
 
 def test_an_order_drawn_afresh_in_each_call_gets_the_hint_on_order():

@@ -64,6 +64,5 @@ def assert_parts_close(ours, expected, atol=1e-7):
 
 def frequencies(samples):
     n = samples.shape[1]
-    return np.bincount((samples @ 2 ** np.arange(n)[::-1]).astype(int), minlength=2**n) / len(
-        samples
-    )
+    rows = (samples @ 2 ** np.arange(n)[::-1]).astype(int)
+    return np.bincount(rows, minlength=2**n) / len(samples)

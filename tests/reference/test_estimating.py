@@ -1,5 +1,7 @@
 """Estimators of Z, against hand calculations, enumeration, SciPy and finite differences."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy.optimize import brentq
@@ -8,6 +10,7 @@ from scipy.special import expit, logsumexp
 import partition_reference as ref
 from partition_grader.specs.l10._ais_law import atoms
 from partition_lab.data import digits, shipped
+from tests.reference import brute_force as brute
 
 
 @pytest.mark.parametrize("shift", [0, 5000, -5000])
@@ -100,15 +103,8 @@ def test_rbm_pseudolikelihood_matches_conditionals_from_the_full_table():
 
 def test_rbm_pseudolikelihood_gradient_matches_finite_differences():
     v, model = ref.all_states(4)[[3, 9, 14]], small_rbm()[:3]
-    for parameter, gradient in zip(
-        model, ref.rbm_pseudolikelihood_gradient(v, *model), strict=True
-    ):
-        for at in np.ndindex(parameter.shape):
-            values = []
-            for step in (1e-5, -2e-5, 1e-5):
-                parameter[at] += step
-                values.append(ref.rbm_pseudo_log_likelihood(v, *model))
-            assert gradient[at] == pytest.approx((values[0] - values[1]) / 2e-5, abs=1e-7)
+    expected = brute.finite_differences(partial(ref.rbm_pseudo_log_likelihood, v), model)
+    brute.assert_parts_close(ref.rbm_pseudolikelihood_gradient(v, *model), expected)
 
 
 def test_the_judges_law_of_ais_has_the_mean_weight_of_an_unbiased_estimate():

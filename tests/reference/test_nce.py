@@ -6,6 +6,7 @@ from sklearn.metrics import log_loss
 
 import partition_reference as ref
 from partition_lab.next_word import BATCH, FEATURES, Language, by_nce, by_softmax, train
+from tests.reference import brute_force as brute
 
 P, Q = np.array([0.5, 0.25, 0.125, 0.125]), np.array([0.1, 0.2, 0.3, 0.4])
 
@@ -16,12 +17,8 @@ def rng():
 
 
 def assert_gradient(gradient, f, *parameters):
-    for at, (found, value) in enumerate(zip(gradient, parameters, strict=True)):
-
-        def moved(flat, at=at, value=value):
-            return f(*parameters[:at], flat.reshape(np.shape(value)), *parameters[at + 1 :])
-
-        assert_allclose(np.ravel(found), optimize.approx_fprime(np.ravel(value), moved), atol=1e-5)
+    expected = brute.finite_differences(f, [np.array(p, float) for p in parameters])
+    brute.assert_parts_close(map(np.asarray, gradient), expected)
 
 
 def test_the_log_odds_follow_bayes_rule():

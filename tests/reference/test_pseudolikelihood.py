@@ -81,9 +81,8 @@ def test_the_shipped_fit_is_where_the_exact_gradient_vanishes():
 
     def loss(b):  # only the couplings are shipped, so find the biases that go with them
         scores = ref.boltzmann_log_p_tilde(x, 4 * J, b)
-        return ref.boltzmann_log_z(4 * J, b) - scores.mean(), -ref.boltzmann_gradient(x, 4 * J, b)[
-            1
-        ]
+        _, db = ref.boltzmann_gradient(x, 4 * J, b)
+        return ref.boltzmann_log_z(4 * J, b) - scores.mean(), -db
 
     b = minimize(loss, as_machine(J)[1], jac=True, method="L-BFGS-B", tol=1e-9).x
     assert np.abs(ref.boltzmann_gradient(x, 4 * J, b)[0]).max() < 1e-4
