@@ -19,7 +19,7 @@ def library_call(exercise: str, code: str, setup: str = "") -> str:
     `setup` is the lesson's first cell, whose imports an answer may use.
     """
     given, telling = _setting(setup)
-    if not any(word in code for word in telling):  # which spares parsing most answers
+    if telling.isdisjoint(re.findall(r"\w+", code)):  # which spares parsing most answers
         return ""
     imports = dict(given)
     answer: ast.AST | None = None

@@ -21,7 +21,8 @@ MAX_TEXT = 50_000  # characters, without the pictures
 MAX_PICTURES = 12
 
 _UNPRINTABLE = re.compile(
-    "\x1b\\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufdd0\ufdd1]"
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff\ufdd0\ufdd1]"
+    "(?:(?<=\x1b)\\[[0-9;?]*[A-Za-z])?"  # and, after an escape, the rest of a terminal's code
 )
 _KEPT = re.compile("\ufdd0(\\d+)\ufdd1")  # stands for a piece of HTML while Markdown is read
 PICTURE = re.compile(
