@@ -9,11 +9,12 @@ import nbformat
 import pytest
 from nbgrader.utils import notebook_hash
 
+from partition_grader.cases import drawing
 from partition_grader.cases.drawing import draw_suite
 from partition_grader.course.config import Course
 from partition_grader.course.grades.final import standings
 from partition_grader.course.marking.rubrics import read_rubric
-from partition_grader.course.release import init, proof, releasing, saved_cases
+from partition_grader.course.release import init, proof, releasing
 from partition_grader.errors import UserError
 from partition_grader.grading.scheme import Scheme
 from partition_grader.lessons import catalog
@@ -201,7 +202,7 @@ def test_init_refuses_cases_that_the_solution_fails(tmp_path, monkeypatch):
         cases = [replace(case, args=[x * 2 for x in case.args]) for case in suite.cases[:4]]
         return replace(suite, cases=[*cases, *suite.cases])
 
-    monkeypatch.setattr(saved_cases, "draw_suite", unfair)
+    monkeypatch.setattr(drawing, "draw_suite", unfair)
     with pytest.raises(UserError, match="softmax: the notebook's own solution does not pass"):
         init.init(tmp_path, [catalog.find_lesson(ONE)])
     assert not (tmp_path / "release").exists()

@@ -93,7 +93,7 @@ def test_a_syntax_error_is_shown_with_its_line(folder):
         normalize="def normalize(s)\n    return s",
         integrate_z=WORKED["integrate_z"],
     )
-    result = partition_lab("check", folder / FIRST)
+    result = in_process("check", folder / FIRST)
     assert result.returncode == 1
     assert all(x in result.stdout for x in ("SyntaxError", "def normalize(s)", "✓ integrate_z"))
     assert "Traceback" not in result.stdout + result.stderr
@@ -129,10 +129,7 @@ def test_a_worked_solution_serves_later_answers_but_is_no_pass(folder):
 
 
 def test_the_commands_of_a_self_study_notebook(folder):
-    written = next(
-        (x, q) for x in lessons() for q in x.questions if x.key(q).form.kind == "written"
-    )
-    lesson, question = written
+    lesson, question = find_lesson("02"), "q_why_200000_words"
     said = {
         WORKED[""]: "",
         'solution("softmax")': "def softmax",

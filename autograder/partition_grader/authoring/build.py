@@ -20,7 +20,7 @@ from partition_lab.engine.hints.matching import same_trace
 
 
 def stale_files(lesson: Lesson, exercises: Path) -> Iterator[Path]:
-    """A quick look, which runs no mistake. The self-test finds one that has changed."""
+    """What `build` would rewrite, but for a change to a wrong answer, which is slow to find."""
     return (path for path, _ in _changes(lesson, exercises, _draw_untraced))
 
 

@@ -99,7 +99,7 @@ def report_mutants(names: Sequence[str], seeds: int) -> bool:
         path = EQUIVALENT / f"{lesson.name}.toml"
         reasons = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
         for name in exercises:
-            suites = [draw_suite(lesson.exercise(name), seed) for seed in range(1, seeds + 1)]
+            suites = [lesson.draw(name, seed) for seed in range(1, seeds + 1)]
             count, survivors = mutate.survivors(lesson, name, suites)
             new = [m.change for m in survivors if m.change not in reasons.get(name, {})]
             print(f"{name}: {count - len(survivors)} of {count} caught", *new, sep="\n    ")

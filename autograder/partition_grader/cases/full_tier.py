@@ -29,9 +29,11 @@ def judge_fully(
     progress: Progress | None = None,
     shrink: bool = True,
     hints: bool = True,
+    drawn: Suite | None = None,
 ) -> Verdict:
+    """`drawn` is the suite of this seed, if the caller has it already."""
     seed = secrets.randbits(62) if seed is None else seed
-    suite = draw_suite(exercise, seed, siblings)
+    suite = drawn or draw_suite(exercise, seed, siblings)
     verdict = judge(suite, answers, progress, lambda: practice_suite(suite.name), hints)
     if not shrink or not verdict.example or is_fatal(verdict.example.outcome):
         return verdict

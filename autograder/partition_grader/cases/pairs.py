@@ -17,7 +17,7 @@ from partition_lab.engine.hints.pairs import gaps, is_random, size, sketch
 from partition_lab.engine.trials import attempt
 
 WITNESSES = 3
-"""On so many cases a pair is sketched."""
+"""How many cases a pair is sketched on."""
 
 
 def combined(exercise: Exercise) -> dict[tuple[int, int], Changed]:

@@ -1,5 +1,7 @@
 """The `partition-lab` command."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -7,6 +9,9 @@ from partition_grader.errors import UserError
 
 
 def main() -> None:
+    # Most objects are made by imports and stay, so looking among them for garbage is time lost.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     from partition_grader.cli.app import build_app  # not for each process that grades
 
     for stream in sys.stdout, sys.stderr:

@@ -60,9 +60,7 @@ def check(
 
     works = targets.find_targets(paths or [HOME if HOME.is_dir() else Path()])
     try:
-        with progress("Checking") as shown:
-            checks = checking.check_work(works, exercise, seed, shown)
-            results = [result for result in checks if result.verdicts]
+        results = [x for x in checking.check_work(works, exercise, seed) if x.verdicts]
     except WorkerError as error:
         raise UserError(str(error)) from None
     if not results:

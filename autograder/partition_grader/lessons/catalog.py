@@ -14,6 +14,7 @@ from partition_grader.errors import UserError
 if TYPE_CHECKING:
     from partition_grader.questions import Key, Question
     from partition_grader.spec import Exercise
+    from partition_lab.engine.cases import Suite
 
 PACKAGE = Path(__file__).parents[1]
 CHECKOUT = PACKAGE.parent.parent
@@ -77,6 +78,11 @@ class Lesson:
     def exercise(self, name: str) -> Exercise:
         spec: Exercise = import_module(f"partition_grader.specs.{self.specs.name}.{name}").SPEC
         return spec
+
+    def draw(self, name: str, seed: int) -> Suite:
+        from partition_grader.cases.drawing import draw_suite
+
+        return draw_suite(self.exercise(name), seed, self.exercises)
 
     def question(self, name: str) -> Question:
         questions = import_module(f"partition_grader.specs.{self.specs.name}.quiz").QUESTIONS

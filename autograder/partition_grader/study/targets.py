@@ -30,6 +30,12 @@ class Target:
         return [name for lesson in homes for name in lesson.exercises if name in words]
 
     @property
+    def attempted(self) -> list[str]:
+        """A guess, from the text alone, at the exercises that are no longer stubs."""
+        written = "\n".join(cell for cell in self.code.cells if "NotImplementedError" not in cell)
+        return [name for name in self.exercises if f"def {name}(" in written]
+
+    @property
     def lacks(self) -> list[str]:
         has = self.exercises
         return [name for name in self.lesson.exercises if name not in has] if self.lesson else []

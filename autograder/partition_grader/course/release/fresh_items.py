@@ -1,15 +1,11 @@
 """Draw the public lessons' items for a course, on every core, while `course init` does the rest."""
 
-import multiprocessing
-import signal
-import sys
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
 
+from partition_grader.cases.processes import drawing_processes
 from partition_grader.course.config import Course
 from partition_grader.course.release import saved_cases
 from partition_grader.grading.pool import cores
@@ -19,8 +15,6 @@ from partition_grader.questions import Key
 from partition_lab.engine.cases import Suite
 from partition_lab.engine.judge import judge
 from partition_lab.engine.namespace import Namespace
-
-_MOST_PROCESSES = 8
 
 
 @dataclass(frozen=True)
@@ -32,18 +26,12 @@ class Fresh:
 @contextmanager
 def drawing(course: Course, lessons: Sequence[Lesson]) -> Iterator[Iterator[dict[str, Fresh]]]:
     """Starts at once, and gives each lesson's items in turn. Enter it before starting a thread."""
-    import_module("partition_grader.cases.examples")  # once, and not in each fork
-    start = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    deaf = signal.SIGINT, signal.SIG_IGN  # Ctrl+C is for the command to handle
-    pool = ProcessPoolExecutor(min(cores(), _MOST_PROCESSES), start, signal.signal, deaf)
-    try:
+    with drawing_processes(cores()) as pool:
         jobs = [
             {x: pool.submit(_draw, x, saved_cases.seed(course, one.name, x)) for x in one.items}
             for one in lessons
         ]
         yield ({name: job.result() for name, job in own.items()} for own in jobs)
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _draw(name: str, seed: int) -> Fresh:

@@ -4,7 +4,6 @@ import hmac
 import os
 import shutil
 
-from partition_grader.cases.drawing import draw_suite
 from partition_grader.course.config import Course
 from partition_grader.grading.scheme import Scheme, load
 from partition_grader.lessons import catalog
@@ -49,9 +48,7 @@ def save_item(
 def draw_public(name: str, seed: int) -> Suite | Key:
     """One of Partition Lab's own exercises or questions."""
     home = catalog.lesson_of(name)
-    if name in home.questions:
-        return home.key(name)
-    return draw_suite(home.exercise(name), seed, home.exercises)
+    return home.key(name) if name in home.questions else home.draw(name, seed)
 
 
 def save_public(scheme: Scheme, name: str, item: Suite | Key) -> None:
