@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from partition_grader.course.compose.composing import compose
 from partition_grader.course.grades import result_files
+from partition_grader.course.marking.rubrics import read_rubric
 from partition_grader.course.release.keys import Amendment
 from partition_grader.course.release.releasing import release
 from partition_grader.errors import UserError
@@ -158,3 +159,23 @@ def test_a_private_question_brings_its_mended_key(course):
     assert compose(course, "hw", ["q_twice"]) and release(course, "hw")
     key = helpers.key(course, "q_twice", "hw")
     assert [values[0] for values in key.values] == [3 * numbers["a"] for numbers in key.numbers]
+
+
+def test_a_written_question_brings_its_edited_rubric(course):
+    lines = "- 1.5: names the sum\n- 0.5: counts the words\n- -0.5: rambles"
+    edited = f"## {helpers.WRITTEN} (2 points)\n\n{lines}\n\nBe kind."
+    course.rubric(helpers.TWO).write_text(edited)
+    assert compose(course, "hw", [helpers.WRITTEN]) and release(
+        course, "hw", worth={helpers.WRITTEN: 4}
+    )
+    scheme = Scheme(course.scheme("hw"))
+    rubric = read_rubric(course, scheme, scheme.tasks[scheme.names.index(helpers.WRITTEN)])
+    assert [(line.points, line.text) for line in rubric.lines] == [
+        (3, "names the sum"),
+        (1, "counts the words"),
+        (-1, "rambles"),
+    ]
+    assert (rubric.model, rubric.notes) == (
+        helpers.key(course, helpers.WRITTEN, "hw").why,
+        "Be kind.",
+    )

@@ -28,7 +28,7 @@ OVERFLOWS = "def softmax(x):\n    return np.exp(x) / np.exp(x).sum(axis=-1, keep
 def _template(base):
     with sharing(base):
         lessons = [catalog.find_lesson(name) for name in (ONE, TWO)]
-        return init(base / "template" / "ml101", lessons, say=lambda _: None).root
+        return init(base / "template" / "ml101", lessons).root
 
 
 def new_course(base, without=()):

@@ -9,7 +9,7 @@ from partition_grader.files import write_text
 from partition_grader.lessons.assembling import as_text, blank_notebook
 from partition_grader.lessons.catalog import Lesson, lessons
 from partition_grader.lessons.helper import copy_helper
-from partition_grader.study.server import release
+from partition_grader.study.server import let_go
 from partition_grader.study.settings import read_sets, write_settings
 from partition_lab.tiers import PRACTICE, SETTINGS
 
@@ -38,7 +38,7 @@ def lay_out(folder: Path) -> list[Lesson]:
 def reset(folder: Path, lesson: Lesson) -> Path | None:
     """Put a fresh lesson in the place of the learner's. Returns the backup of theirs."""
     path, fresh = lesson.copy_in(folder), as_text(blank_notebook(lesson))
-    release(path)
+    let_go(path)
     backup = put_aside(path) if path.exists() else None
     folder.mkdir(parents=True, exist_ok=True)
     write_text(path, fresh)

@@ -55,7 +55,7 @@ def address_of(folder: Path) -> str | None:
     return None
 
 
-def release(notebook: Path) -> None:
+def let_go(notebook: Path) -> None:
     """Make it safe to replace a notebook, or refuse.
 
     An open tab may hold unsaved work, and would save the old version again. A kernel that outlives

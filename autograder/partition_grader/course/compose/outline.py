@@ -86,7 +86,7 @@ def outline(notebook: NotebookNode, name: str) -> Outline:
             if grade_id(cell) == item and re.search(rf"^def {item}\(", cell.source, re.MULTILINE):
                 found.items[item].kind = "exercise"
         elif marker(cell) or is_guard(cell):
-            continue  # it has not been released yet, or each release adds it anew
+            continue  # an item that was never released, or a cell that each release adds
         elif cell.cell_type == "markdown" and cell.source.startswith("# ") and not found.blocks:
             title, _, found.opening = cell.source.partition("\n")
             found.title = re.sub(r"^# (\d+\. )?", "", title)

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import re
 import shutil
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,18 +15,16 @@ from partition_grader.course.nbgrader.cells import Entering, Marks, create_table
 from partition_grader.course.nbgrader.gradebook import find_assignment, is_released
 from partition_grader.course.nbgrader.guard import guard
 from partition_grader.course.nbgrader.tables import open_gradebook
-from partition_grader.course.release import saved_cases
+from partition_grader.course.release import rubric_file, saved_cases
 from partition_grader.course.release.points import state_points
 from partition_grader.errors import UserError
 from partition_grader.files import write_text
 from partition_grader.grading.scheme import Scheme, load
 from partition_grader.grading.solutions import save_solutions
-from partition_grader.grading.written import is_written
 from partition_grader.lessons import catalog
 from partition_grader.lessons.assembling import as_text
 from partition_grader.lessons.helper import copy_helper, practice_path, save_practice
-from partition_grader.notebooks.metadata import grade_id, points, task_name
-from partition_grader.questions import Key
+from partition_grader.notebooks.metadata import points, task_name
 from partition_lab.engine.cases import Suite
 
 _HELPER = "partition_lab"
@@ -161,27 +158,12 @@ class Draft:
             self._moves.append((new, target))
 
     def _write_rubric(self, notebook: NotebookNode) -> None:
-        """The course's copy follows the source notebook, until the instructor edits it."""
-        sources = {grade_id(cell): cell.source for cell in notebook.cells}
-        sections = [
-            f"## `{task.name}` ({task.points:g} points)\n\n{key.prompt}\n\n"
-            f"**Model answer.** {_model_and_rubric(sources[task.cell], key)}\n"
-            for task in self.scheme.tasks
-            if is_written(task) and isinstance(key := task.graded, Key)
-        ]
-        path, last = self.course.rubric(self.lesson), self.scheme.folder / "rubric.md"
-        edited = path.exists() and (not last.exists() or path.read_bytes() != last.read_bytes())
-        if sections and not edited:
-            for target in last, self.folder / "rubric.md":
-                write_text(target, "\n".join([f"# Written answers in {self.lesson}\n", *sections]))
-            self._replace_if_changed(self.folder / "rubric.md", path)
-
-
-def _model_and_rubric(source: str, key: Key) -> str:
-    """As the question's cell has them, where the instructor may have edited them."""
-    if found := re.search(r"### BEGIN SOLUTION(.*)### END SOLUTION", source, re.S):
-        return found[1].strip().replace("\n\nRubric:", "", 1)
-    return f"{key.why}\n\n" + "\n".join(f"- {line}" for line in key.rubric)
+        text = rubric_file.from_source(self.scheme, notebook)
+        if text and not rubric_file.is_edited(self.course, self.lesson):
+            for folder in self.scheme.folder, self.folder:
+                write_text(folder / rubric_file.AS_WRITTEN, text)
+            new = self.folder / rubric_file.AS_WRITTEN
+            self._replace_if_changed(new, self.course.rubric(self.lesson))
 
 
 def require_own_gradebook(course: Course, lesson: str) -> None:

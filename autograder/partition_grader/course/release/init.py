@@ -25,7 +25,6 @@ _LOSS = (
 def init(
     folder: Path,
     lessons: Sequence[Lesson],
-    say: Callable[[str], None] = print,
     agrees: Callable[[str], bool] = lambda warning: False,
 ) -> Course:
     if folder.exists() and not folder.is_dir():
@@ -55,16 +54,16 @@ def init(
         for lesson in lessons:
             draft.require_own_gradebook(course, lesson.name)
             if adding.is_whole(course, lesson.name):
-                say(f"kept   {lesson.name}")
+                print(f"kept   {lesson.name}")
             elif lesson not in new:
                 again[lesson.name] = None
         for lesson, fresh in zip(counted("Making lessons", new), drawn, strict=True):
             adding.add(course, lesson, fresh)
-            say(f"added  {lesson.name}")
+            print(f"added  {lesson.name}")
     if failed := [name for name in again if not releasing.release(course, name)]:
         raise UserError(f"Mend {', '.join(failed)}, and run `partition-lab course release`.")
     if odd := re.search(r"[\[*]", str(course.root)):
-        say(f"Some of nbgrader's own commands fail in a path with a {odd[0]}. Ours do not.")
+        print(f"Some of nbgrader's own commands fail in a path with a {odd[0]}. Ours do not.")
     return course
 
 

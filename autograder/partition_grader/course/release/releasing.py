@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from partition_grader.course.config import Course
 from partition_grader.course.grades.marks import rescale
 from partition_grader.course.nbgrader.hooks import add_later_hooks
-from partition_grader.course.release import proof, saved_keys
+from partition_grader.course.release import proof, rubric_file, saved_keys
 from partition_grader.course.release.draft import Draft, drafting, require_own_gradebook
 from partition_grader.course.release.keys import Amendment
 from partition_grader.course.release.own import items
@@ -19,6 +19,7 @@ from partition_grader.course.release.points import set_points
 from partition_grader.errors import UserError
 from partition_grader.files import only_writer
 from partition_grader.grading.scheme import Scheme
+from partition_grader.lessons import catalog
 from partition_grader.notebooks.metadata import grade_id, points
 from partition_grader.notebooks.reading import read_notebook
 
@@ -51,7 +52,7 @@ def release(
             item.name: items.save(draft.scheme, item, notebook, new_numbers)
             for item in items.load_all(course, lesson, notebook).values()
         }
-        if not own and not any('check("' in c.source for c in notebook.cells if points(c)):
+        if not own and not any(map(_is_our_item, notebook.cells)):
             raise UserError(f"{path.name} has no cell that starts with `# exercise: NAME`.")
         expand(notebook, own)
         set_points(notebook, worth or {}, total)
@@ -64,6 +65,8 @@ def release(
             rescale(course, lesson, draft.publish("scale"))
         else:
             _say_marks_wait(draft.publish("discard" if discard_marks else "keep"))
+        if taken_from:
+            rubric_file.inherit(course, lesson, taken_from)
         add_later_hooks(course)
     tasks = Scheme(course.scheme(lesson)).tasks
     if by_hand := [task.cell for task in tasks if task.graded is None]:
@@ -73,6 +76,12 @@ def release(
     if amendment:
         _say_where_else(course, lesson, amendment.question)
     return True
+
+
+def _is_our_item(cell: NotebookNode) -> bool:
+    is_written = cell.cell_type == "markdown" and grade_id(cell) in catalog.homes()
+    is_ours = 'check("' in cell.source or is_written
+    return is_ours and points(cell) is not None
 
 
 def _complete(draft: Draft, notebook: NotebookNode) -> bool:

@@ -13,7 +13,7 @@ from partition_grader.cases.derived import NUDGES, from_solution
 from partition_grader.cases.drawing import draw_suite, freeze
 from partition_grader.cases.self_test import without_free_points
 from partition_grader.course.release.own import trying
-from partition_grader.course.release.own.running import Names, Slip, run, settings, wrong_ways
+from partition_grader.course.release.own.running import Flaw, Names, run, settings, wrong_ways
 from partition_grader.course.release.own.solution import Solution
 from partition_grader.laws import Sampled
 from partition_grader.lessons.helper import PRACTICE_SEED
@@ -31,15 +31,15 @@ def derive(solution: Solution, earlier_calls: int = 0) -> Exercise:
     name, names = solution.name, solution.names()
     oracle, block = names.get(name), dict(names)
     if not inspect.isfunction(oracle):
-        raise Slip(f"It has no `def {name}(...)`. The marker and the function need the same name.")
+        raise Flaw(f"It has no `def {name}(...)`. The marker and the function need the same name.")
     solution.stub()
     run(solution.block, block, f"the cases in {solution.label}")
     if block[name] is not oracle:
-        raise Slip(f"The block defines `{name}` again. Call a wrong function `wrong_SOMETHING`.")
+        raise Flaw(f"The block defines `{name}` again. Call a wrong function `wrong_SOMETHING`.")
     chosen = settings(solution.block, block, SETTINGS)
     own = {key: value for key, value in block.items() if value is not names.get(key)}
     if "case" not in own:
-        raise Slip("The block needs `def case(rng):`, which returns the arguments of one call.")
+        raise Flaw("The block needs `def case(rng):`, which returns the arguments of one call.")
     cases = {key: _case(key, own[key], oracle) for key in own if re.fullmatch(r"case(_\w+)?", key)}
     case = cases.pop("case")
     spec = from_solution(
@@ -84,30 +84,30 @@ def _case(name: str, function: Any, oracle: Callable[..., Any]) -> HardCase:
     parameters = [p for p in inspect.signature(oracle).parameters.values() if p.name != "rng"]
     for one in inspect.signature(oracle).parameters.values():
         if one.kind not in (one.POSITIONAL_ONLY, one.POSITIONAL_OR_KEYWORD):
-            raise Slip(
+            raise Flaw(
                 f"Arguments are passed by position, so `{one.name}` can have no * before it."
             )
     if not callable(function) or len(inspect.signature(function).parameters) != 1:
-        raise Slip(f"Write `def {name}(rng):`. It draws the arguments of one call from `rng`.")
+        raise Flaw(f"Write `def {name}(rng):`. It draws the arguments of one call from `rng`.")
     wanted = f"({', '.join(p.name for p in parameters)}{',' * (len(parameters) == 1)})"
 
     def arguments(rng: np.random.Generator) -> Args:
         with cpu_limit(CPU_SECONDS):
             args = function(rng)
         if args is None and parameters:
-            raise Slip(f"`{name}` returns nothing. It should return {wanted}.")
+            raise Flaw(f"`{name}` returns nothing. It should return {wanted}.")
         if not isinstance(args, tuple):
             listed = isinstance(args, list) and len(parameters) > 1
             args = () if args is None else tuple(args) if listed else (args,)
         if any(isinstance(arg, np.random.Generator) for arg in args):
-            raise Slip(
+            raise Flaw(
                 f"`{name}` returns a generator. Leave it out: the judge passes its own, to the "
                 "parameter that is called `rng`."
             )
         rest = parameters[len(args) :]
         if len(args) > len(parameters) or any(p.default is p.empty for p in rest):
             advice = " A generator's parameter must be called `rng`." * _lacks_rng(oracle, rest)
-            raise Slip(f"`{name}` should return {wanted}, but returns {len(args)} of them.{advice}")
+            raise Flaw(f"`{name}` should return {wanted}, but returns {len(args)} of them.{advice}")
         return (*args, *(p.default for p in rest))
 
     return arguments
@@ -124,13 +124,13 @@ def _law(
     given = [name for name in _FOR_A_LAW if chosen.get(name)]
     if not spec.law:
         if given:
-            raise Slip(f"{given[0]} is for a random exercise, and this one takes no `rng`.")
+            raise Flaw(f"{given[0]} is for a random exercise, and this one takes no `rng`.")
         return None, None
     for name, kind in ("MEAN_ONLY", bool), ("MOST_SPREAD", int | float), ("CALLS", int):
         if name in chosen and not isinstance(chosen[name], kind):
-            raise Slip(f"{name} must be {'True or False' if kind is bool else 'a number'}.")
+            raise Flaw(f"{name} must be {'True or False' if kind is bool else 'a number'}.")
     if "MOST_SPREAD" in chosen and not (chosen.get("MEAN_ONLY") and chosen["MOST_SPREAD"] >= 2):
-        raise Slip("MOST_SPREAD is a number from 2 up, and goes with MEAN_ONLY = True.")
+        raise Flaw("MOST_SPREAD is a number from 2 up, and goes with MEAN_ONLY = True.")
     law = Sampled(
         mean_only=chosen.get("MEAN_ONLY", False),
         most_spread=chosen.get("MOST_SPREAD", Sampled.most_spread),
@@ -146,12 +146,12 @@ def _mistakes(own: Names, spec: Exercise) -> Iterator[Mistake]:
         try:
             inspect.signature(function).bind(*spec.parameters)
         except TypeError:
-            raise Slip(f"`{name}` must take ({', '.join(spec.parameters)}).") from None
+            raise Flaw(f"`{name}` must take ({', '.join(spec.parameters)}).") from None
         yield Mistake(words, function, " ".join(hint.split()))
 
 
 def _nudges(given: Any) -> list[str]:
     nudges = [given] if isinstance(given, str) else given
     if not (isinstance(nudges, list | tuple) and nudges and all(type(n) is str for n in nudges)):
-        raise Slip('NUDGES must be a list of sentences, as in ["Start from ...", "Then ..."].')
+        raise Flaw('NUDGES must be a list of sentences, as in ["Start from ...", "Then ..."].')
     return list(nudges)

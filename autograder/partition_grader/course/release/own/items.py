@@ -12,7 +12,7 @@ from partition_grader.cases.drawing import freeze
 from partition_grader.course.config import Course
 from partition_grader.course.release import keys, saved_cases, saved_keys
 from partition_grader.course.release.own import exercise, layout, question, running, spec_files
-from partition_grader.course.release.own.running import Slip
+from partition_grader.course.release.own.running import Flaw
 from partition_grader.course.release.own.solution import Solution
 from partition_grader.errors import UserError
 from partition_grader.grading.scheme import Scheme
@@ -96,7 +96,7 @@ def _from_cells(
             own.update(MARKER.sub("", cell.source).strip().encode())
             with running.blamed(solution.label):
                 if layout.is_whole(cell) and (course.specs / f"{name}.py").exists():
-                    raise Slip(f"specs/{name}.py is its spec too. Remove the one or the other.")
+                    raise Flaw(f"specs/{name}.py is its spec too. Remove the one or the other.")
                 if layout.asks(cell):
                     spec = question.derive(name, cell.source, scope)
                     key = freeze_key(spec)

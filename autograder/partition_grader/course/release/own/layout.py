@@ -36,18 +36,19 @@ def is_whole(cell: NotebookNode) -> bool:
 
 
 def check(cell: NotebookNode) -> None:
-    """Refuse a cell that would be misread, or whose secrets would be released."""
-    name, source = exercise_name(cell), cell.source
-    first = next((line for line in source.splitlines() if line.strip()), "")[:60]
-    if name and (marker(cell) or CASES.search(source) or "END CASES" in source):
-        cell.source = _DELIMITER.sub(_tidy, source)
-        slip = _exercise_slip(cell.source)
+    """Tidy a cell's marks. Refuse one that would be misread, or whose secrets would be released."""
+    name, source, flaw = exercise_name(cell) or asks(cell), cell.source, ""
+    if not name:
+        flaw = _stray_flaw(cell)
     elif asks(cell):
-        name, slip = asks(cell), "A question has no block of cases." * bool(CASES.search(source))
-    else:
-        slip = "" if name else _stray_slip(cell)
-    if slip:
-        raise UserError(f"In the cell {f'of {name}' if name else f'that starts `{first}`'}: {slip}")
+        flaw = "A question has no block of cases." if CASES.search(source) else ""
+    elif marker(cell) or CASES.search(source) or "END CASES" in source:
+        cell.source = _DELIMITER.sub(_tidy, source)
+        flaw = _exercise_flaw(cell.source)
+    if flaw:
+        first = next(line for line in source.splitlines() if line.strip())[:60]
+        which = f"of {name}" if name else f"that starts `{first}`"
+        raise UserError(f"In the cell {which}: {flaw}")
 
 
 def _tidy(line: re.Match[str]) -> str:
@@ -55,7 +56,7 @@ def _tidy(line: re.Match[str]) -> str:
     return f"{line[1] if 'SOLUTION' in words else ''}### {words}"
 
 
-def _exercise_slip(source: str) -> str:
+def _exercise_flaw(source: str) -> str:
     order = "".join(f"<{line[2]}>" for line in _DELIMITER.finditer(source))
     regions, block = "(<BEGIN SOLUTION><END SOLUTION>)+", "<BEGIN CASES><END CASES>"
     if not re.fullmatch(regions, re.sub(r"<\w+ CASES>", "", order)):
@@ -68,10 +69,12 @@ def _exercise_slip(source: str) -> str:
             f"Students would see `{stray[1] or stray[2]}`. Put it between ### BEGIN CASES and "
             "### END CASES."
         )
-    return "Each exercise needs a cell of its own." * (len(_LIKE_A_MARKER.findall(source)) > 1)
+    if len(_LIKE_A_MARKER.findall(source)) > 1:
+        return "Each exercise needs a cell of its own."
+    return ""
 
 
-def _stray_slip(cell: NotebookNode) -> str:
+def _stray_flaw(cell: NotebookNode) -> str:
     source = cell.source
     telling = CASES.search(source) or re.search(r"^PROMPT *=.*^ANSWER *=", source, re.M | re.S)
     if not telling:

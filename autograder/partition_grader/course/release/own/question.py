@@ -9,9 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from partition_grader.course.release.own.running import Names, Slip, run, settings, wrong_ways
-from partition_grader.questions import Choice, Numeric, Option, Question, Written, rubric_points
-from partition_grader.questions import Slip as WrongWay
+from partition_grader.course.release.own.running import Flaw, Names, run, settings, wrong_ways
+from partition_grader.questions import (
+    Choice,
+    Numeric,
+    Option,
+    Question,
+    Slip,
+    Written,
+    rubric_points,
+)
 
 SETTINGS = ("PROMPT", "ANSWER", "NUMBERS", "OPTIONS", "RUBRIC", "WHY")
 
@@ -22,7 +29,7 @@ def derive(name: str, source: str, scope: Names) -> Question:
     given = settings(source, names, SETTINGS)
     for needed in "PROMPT", "ANSWER":
         if needed not in given:
-            raise Slip(f"A question needs a PROMPT and an ANSWER, and {needed} is not set.")
+            raise Flaw(f"A question needs a PROMPT and an ANSWER, and {needed} is not set.")
     prompt, why = _text(given, "PROMPT"), _text(given, "WHY")
     answer = given["ANSWER"]
     if "OPTIONS" in given:
@@ -36,36 +43,37 @@ def derive(name: str, source: str, scope: Names) -> Question:
         own = {key: value for key, value in names.items() if value is not scope.get(key)}
         question = _numeric(name, prompt, answer, why, given.get("NUMBERS", {}), own)
     if blanks := set(re.findall(r"<<(\w+)>>", prompt + why)) - set(given.get("NUMBERS", ())):
-        raise Slip(f"The text has <<{min(blanks)}>>, but NUMBERS gives no values for it.")
+        raise Flaw(f"The text has <<{min(blanks)}>>, but NUMBERS gives no values for it.")
     return question
 
 
 def _text(given: Names, name: str) -> str:
     text = given.get(name, "")
     if not isinstance(text, str):
-        raise Slip(f"{name} must be text, in quotes.")
+        raise Flaw(f"{name} must be text, in quotes.")
     if re.search(r"[\a\b\f\r\v]|\$[^$\n]*\t", text):
-        raise Slip(f'A backslash in {name} was read as an escape. Write r"..." for LaTeX.')
+        raise Flaw(f'A backslash in {name} was read as an escape. Write r"..." for LaTeX.')
     return inspect.cleandoc(text)
 
 
 def _refuse(given: Names, kind: str, *names: str) -> None:
-    for name in filter(given.__contains__, names):
-        raise Slip(f"{name} does not go with {kind}.")
+    for name in names:
+        if name in given:
+            raise Flaw(f"{name} does not go with {kind}.")
 
 
 def _choice(name: str, prompt: str, options: Any, answer: Any, why: str) -> Choice:
     """`options` lists the texts, or maps each to what a student who chose it is told."""
     if not isinstance(options, list | tuple | dict) or not 2 <= len(options) <= 26:
-        raise Slip("OPTIONS must be a list of two or more texts.")
+        raise Flaw("OPTIONS must be a list of two or more texts.")
     texts = [_text({"OPTIONS": str(option)}, "OPTIONS") for option in options]
     letters = ascii_uppercase[: len(texts)]
     if len(set(texts)) < len(texts):
-        raise Slip("Two of the OPTIONS are the same.")
+        raise Flaw("Two of the OPTIONS are the same.")
     several = isinstance(answer, list | tuple | set)
     right = {*map(str, answer)} if several else {*re.split(r"[, ]+", str(answer).strip())}
     if not right or not right <= set(letters):
-        raise Slip(f'ANSWER must be letters from A to {letters[-1]}, as in "B" or "A, B".')
+        raise Flaw(f'ANSWER must be letters from A to {letters[-1]}, as in "B" or "A, B".')
     whys = [*options.values()] if isinstance(options, dict) else [""] * len(texts)
     made = [
         Option(text, own or (why if letter in right else ""), letter in right)
@@ -76,27 +84,27 @@ def _choice(name: str, prompt: str, options: Any, answer: Any, why: str) -> Choi
 
 def _written(name: str, prompt: str, model: str, rubric: Any) -> Written:
     if re.fullmatch(r"[A-Z](, *[A-Z])*|[-+\d.eE]+", model):
-        raise Slip(
+        raise Flaw(
             f'An ANSWER in quotes is marked by hand. For "{model}", add OPTIONS if it is a choice, '
             "or drop the quotes if it is a number."
         )
     if not isinstance(rubric, list | tuple) or not all(isinstance(line, str) for line in rubric):
-        raise Slip('RUBRIC must be a list of lines, as in ["1: names the cause", "1: ..."].')
+        raise Flaw('RUBRIC must be a list of lines, as in ["1: names the cause", "1: ..."].')
     return Written(name, prompt, model, rubric, rubric_points(rubric) or Written.points)
 
 
 def _numeric(name: str, prompt: str, answer: Any, why: str, ranges: Any, own: Names) -> Numeric:
     if not isinstance(ranges, Mapping):
-        raise Slip('NUMBERS must give each name its values, as in {"T": range(2, 9)}.')
+        raise Flaw('NUMBERS must give each name its values, as in {"T": range(2, 9)}.')
     values = {key: _values(key, given) for key, given in ranges.items()}
     for key in values:
         if f"<<{key}>>" not in prompt:
-            raise Slip(f"PROMPT never shows `{key}`. Write <<{key}>> where it belongs.")
+            raise Flaw(f"PROMPT never shows `{key}`. Write <<{key}>> where it belongs.")
     if not callable(answer) and (values or not isinstance(answer, Real) or answer is True):
         formula = f"lambda {', '.join(values)}: ..."
-        raise Slip(f"ANSWER must be {f'a function, as in `{formula}`' if values else 'a number'}.")
+        raise Flaw(f"ANSWER must be {f'a function, as in `{formula}`' if values else 'a number'}.")
     slips = [
-        WrongWay(words, _formula(key, function, values), hint)
+        Slip(words, _formula(key, function, values), hint)
         for key, words, function, hint in wrong_ways(own)
     ]
 
@@ -109,12 +117,12 @@ def _numeric(name: str, prompt: str, answer: Any, why: str, ranges: Any, own: Na
 
 def _values(name: str, given: Any) -> list[Any]:
     if isinstance(given, tuple) and len(given) == 2:
-        raise Slip(
+        raise Flaw(
             f"Is `{name}` one of two values, or between them? Write a list, or a range such as "
             "range(2, 9) or np.arange(0.5, 2, 0.1)."
         )
     if not isinstance(given, list | tuple | range | np.ndarray) or not len(given):
-        raise Slip(f"NUMBERS must give `{name}` a list or a range with some values in it.")
+        raise Flaw(f"NUMBERS must give `{name}` a list or a range with some values in it.")
     shown = [value.tolist() if hasattr(value, "tolist") else value for value in given[:100_000]]
     # The answer is worked out from the digits that the student sees.
     return [float(f"{x:.6g}") if isinstance(x, float) else x for x in shown]
@@ -125,13 +133,13 @@ def _formula(name: str, function: Callable[..., Any], values: Names) -> Callable
     parameters = inspect.signature(function).parameters
     for key, parameter in parameters.items():
         if key not in values and parameter.default is parameter.empty:
-            raise Slip(f"{name} takes `{key}`, but NUMBERS gives no values for it.")
+            raise Flaw(f"{name} takes `{key}`, but NUMBERS gives no values for it.")
 
     def value(**numbers: Any) -> float:
         with np.errstate(all="ignore"):
             result = function(**{key: numbers[key] for key in parameters if key in numbers})
         if not isinstance(np.asarray(result)[()], Real):
-            raise Slip(f"{name} must return one number, and returns {type(result).__name__}.")
+            raise Flaw(f"{name} must return one number, and returns {type(result).__name__}.")
         return float(result)
 
     return value

@@ -26,7 +26,7 @@ _SCOPE = (
 )
 
 
-class Slip(Exception):
+class Flaw(Exception):
     """Something that the author has to mend. `blamed` adds which cell it is in."""
 
 
@@ -40,7 +40,8 @@ def _parse(source: str, file: str = "<cell>") -> ast.Module:
 def run(source: str, names: Names, label: str, secret: bool = True) -> None:
     file = f"{SECRET if secret else '<'} {label}>"
     tree = _parse(source, file)
-    text = _MAGIC.sub(r"\1pass", source) if not secret else source
+    # A function of the first cell may go into a case, and then its source is parsed again.
+    text = source if secret else _MAGIC.sub(r"\1pass", source)
     linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
     with cpu_limit(6 * CPU_SECONDS), contextlib.redirect_stdout(io.StringIO()):
         exec(compile(tree, file, "exec"), names)
@@ -77,7 +78,7 @@ def blamed(cell: str) -> Iterator[None]:
     except (Exception, TimeUp, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f.lineno for f in frames if f.filename.endswith(f" {cell}>")]
-        if not lines and isinstance(error, Slip | ValueError):
+        if not lines and isinstance(error, Flaw | ValueError):
             raise UserError(f"In {cell}: {error}") from None
         where = f", line {lines[-1]}" if lines else ""
         raise UserError(
@@ -99,7 +100,7 @@ def settings(source: str, names: Names, known: Collection[str]) -> Names:
         close = difflib.get_close_matches(name.upper(), known, n=1, cutoff=0.75)
         if name not in known and name not in read and (close or name.isupper()):
             advice = f"Did you mean {close[0]}?" if close else f"It may set {', '.join(known)}."
-            raise Slip(f"`{name}` is never used. {advice}")
+            raise Flaw(f"`{name}` is never used. {advice}")
     return {name: names[name] for name in bound if name in known}
 
 
@@ -108,5 +109,5 @@ def wrong_ways(names: Names) -> Iterator[tuple[str, str, Callable[..., Any], str
     for name, function in names.items():
         if name.startswith("wrong"):
             if not inspect.isfunction(function) or not (hint := inspect.getdoc(function)):
-                raise Slip(f"`{name}` must be a function whose docstring is the student's hint.")
+                raise Flaw(f"`{name}` must be a function whose docstring is the student's hint.")
             yield name, name.removeprefix("wrong_").replace("_", " "), function, hint

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from nbformat.v4 import new_code_cell
 
-from partition_grader.course.release.own.running import Names, Slip, run
+from partition_grader.course.release.own.running import Flaw, Names, run
 from partition_grader.lessons.markers import CASES, SOLUTION, released_source
 
 
@@ -48,7 +48,7 @@ class Solution:
         try:
             return self.names(released_source(new_code_cell(self.source)))
         except (NotImplementedError, SyntaxError):
-            raise Slip(
+            raise Flaw(
                 "Students' copy of it would not run. Put ### BEGIN SOLUTION and ### END SOLUTION "
                 "inside the function, indented like its body."
             ) from None

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from partition_grader.cases.drawing import as_answer, with_rng
-from partition_grader.course.release.own.running import Slip, explained
+from partition_grader.course.release.own.running import Flaw, explained
 from partition_grader.spec import Args, Exercise, HardCase
 from partition_lab.engine.calls import Call, Outcome, Returns, part_names
 from partition_lab.engine.codec import encode
@@ -50,9 +50,9 @@ def _outcome(spec: Exercise, args: Args, function: Callable[..., Any] | None = N
     outcome = as_answer(spec, function or spec.oracle).call(call)
     if fault := outcome.fault:
         lines = "".join(f"\n  in {line}" for line in fault.lines)
-        raise Slip(f"The solution fails on a case. {explained(fault.message)}{lines}")
+        raise Flaw(f"The solution fails on a case. {explained(fault.message)}{lines}")
     if outcome.changed:
-        raise Slip(
+        raise Flaw(
             f"The solution changes its argument `{spec.parameters[outcome.changed[0]]}`, which "
             "would cost a student points. Work on a copy."
         )
@@ -65,16 +65,16 @@ def require_judgeable(spec: Exercise, case: HardCase, more: Iterable[HardCase]) 
     others = [one(np.random.default_rng(0)) for one in more]
     outcomes = [_outcome(spec, args) for args in drawn + others]
     if any(np.isnan(part).any() for outcome in outcomes for part in outcome.parts.values()):
-        raise Slip("The solution returns NaN on a case. Keep the arguments where it is defined.")
+        raise Flaw("The solution returns NaN on a case. Keep the arguments where it is defined.")
     if spec.law:
         return
     if not all(same_result(a, _outcome(spec, b)) for a, b in zip(outcomes, drawn, strict=False)):
-        raise Slip(
+        raise Flaw(
             "The solution gives different results for the same arguments. If it is random, give "
             "it a parameter called `rng`, and draw from that."
         )
     if len({encode(with_rng(spec, case(np.random.default_rng(s)))) for s in range(20)}) == 1:
-        raise Slip(
+        raise Flaw(
             "`case` always returns the same arguments, so students would be graded on the case "
             "that they are shown. Draw the arguments from `rng`."
         )
