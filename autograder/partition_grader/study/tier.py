@@ -13,7 +13,7 @@ from partition_grader.grading.quiz_marks import mark
 from partition_grader.lessons import catalog
 from partition_grader.lessons.worked import run_program, worked_cells, worked_program
 from partition_grader.notebooks.quiz_cells import written_answer
-from partition_grader.notebooks.reading import read_notebook
+from partition_grader.notebooks.reading import read_plainly
 from partition_grader.questions import Key, fill
 from partition_grader.study.settings import read_sets, write_settings
 from partition_lab.engine.calls import Answers
@@ -133,7 +133,7 @@ def _running_cell() -> str:
 
 def _cells(path: Path) -> list[Any]:
     try:
-        return list(read_notebook(path)["cells"])
+        return list(read_plainly(path)["cells"])
     except UserError:
         return []
 
