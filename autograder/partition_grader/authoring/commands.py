@@ -13,7 +13,7 @@ from partition_grader.authoring import mutate, shipped
 from partition_grader.authoring.build import build, orphans
 from partition_grader.cases.drawing import as_answer, draw_suite
 from partition_grader.cases.full_tier import practice_suite
-from partition_grader.cases.self_test import problems
+from partition_grader.cases.self_test import problems, uncaught
 from partition_grader.errors import UserError
 from partition_grader.lessons import catalog
 from partition_grader.lessons.assembling import blank_notebook
@@ -21,11 +21,9 @@ from partition_grader.lessons.catalog import CHECKOUT, Lesson
 from partition_grader.lessons.worked import run_program, worked_program
 from partition_grader.spec import Exercise
 from partition_grader.steps import Changed, UnknownValue
-from partition_lab.engine.calls import Answers
 from partition_lab.engine.cases import Suite
 from partition_lab.engine.judge import judge
 from partition_lab.engine.namespace import Namespace
-from partition_lab.engine.trials import attempt
 
 EXERCISES = CHECKOUT / "exercises"
 EQUIVALENT = CHECKOUT / "tests" / "equivalent_mutants"
@@ -50,10 +48,8 @@ def exercise_problems(lesson: Lesson, exercise: Exercise, seeds: Sequence[int]) 
     yield from (f"practice: {text}" for text in problems(exercise, practice, *answers))
     for seed in seeds:
         suite = draw_suite(exercise, seed, lesson.exercises)
-        found = list(problems(replace(exercise, mistakes=()), suite, *answers))
-        for mistake in exercise.mistakes:
-            if not is_caught(suite, as_answer(exercise, mistake.function)):
-                found.append(f'The mistake "{mistake.name}" is not caught.')
+        found = [*problems(replace(exercise, mistakes=()), suite, *answers)]
+        found += uncaught(exercise, suite)
         yield from (f"seed {seed}: {text}" for text in found)
 
 
@@ -61,13 +57,6 @@ def exercise_problems(lesson: Lesson, exercise: Exercise, seeds: Sequence[int]) 
 def _stubs(lesson: Lesson) -> str:
     cells = blank_notebook(lesson).cells
     return "\n".join(cell.source for cell in cells if cell.id in ("setup", *lesson.exercises))
-
-
-def is_caught(suite: Suite, answers: Answers) -> bool:
-    """Whether the answer fails, found with few calls."""
-    trials = (attempt(suite, case, answers) for case in suite.cases)
-    wrong = (any(map(trial.fails, suite.credits)) for trial in trials)
-    return any(wrong) or judge(suite, answers).status == "failed"
 
 
 def _table_problems(exercise: Exercise, practice: Suite) -> Iterator[str]:

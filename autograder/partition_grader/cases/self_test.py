@@ -14,7 +14,7 @@ from partition_lab.engine.calls import Answers, Array, Outcome
 from partition_lab.engine.cases import Case, Credit, Suite
 from partition_lab.engine.feedback import render
 from partition_lab.engine.judge import SIDE_ASPECTS, judge
-from partition_lab.engine.trials import Trial, attempt, same_result, smallest_failure
+from partition_lab.engine.trials import Trial, attempt, same_result
 
 Lazy = Callable[[Case, str], Array]
 """One part of the result of an answer that does no work."""
@@ -28,7 +28,7 @@ def problems(exercise: Exercise, suite: Suite, solution: Answers, stub: Answers)
     for label, lazy in _LAZY.items():
         if score := sum(credit.points for credit in _earned(suite, lazy)):
             yield f"An answer that returns {label} earns {score:g} points."
-    yield from missed_mistakes(exercise, suite)
+    yield from _misnamed_mistakes(exercise, suite)
 
 
 def too_many_comparisons(suite: Suite) -> Iterator[str]:
@@ -50,14 +50,16 @@ def answer_problems(suite: Suite, solution: Answers, stub: Answers) -> Iterator[
 def uncaught(exercise: Exercise, suite: Suite) -> Iterator[str]:
     """The known mistakes that pass. Each is called only until it fails."""
     for mistake in exercise.mistakes:
-        trial = smallest_failure(suite, as_answer(exercise, mistake.function))
-        if trial is None:
+        answers = as_answer(exercise, mistake.function)
+        trials = (attempt(suite, case, answers) for case in suite.cases)
+        failed = next((t for t in trials if any(map(t.fails, suite.credits))), None)
+        if failed and failed.trace.trouble.startswith("NameError"):
+            yield f'The mistake "{mistake.name}" does not run. {failed.trace.trouble}'
+        elif not failed and judge(suite, answers, hints=False).status != "failed":
             yield f'The mistake "{mistake.name}" is not caught. Draw cases on which it matters.'
-        elif trial.trace.trouble.startswith("NameError"):
-            yield f'The mistake "{mistake.name}" does not run. {trial.trace.trouble}'
 
 
-def missed_mistakes(exercise: Exercise, suite: Suite) -> Iterator[str]:
+def _misnamed_mistakes(exercise: Exercise, suite: Suite) -> Iterator[str]:
     for mistake in exercise.mistakes:
         verdict = judge(suite, as_answer(exercise, mistake.function))
         cause = verdict.cause.name if verdict.cause else None
