@@ -43,9 +43,12 @@ def empty_course(folder: Path, lessons: str, ours: Sequence[str] = OURS) -> Cour
 
 
 def notebooks(
-    course: Course, lesson: str, size: int, chances: dict[str, float]
+    course: Course, lesson: str, size: int, chances: dict[str, float], untidy: bool = False
 ) -> Iterator[tuple[str, str]]:
-    """Each student's id and notebook. A larger class starts with the smaller one."""
+    """Each student's id and notebook. A larger class starts with the smaller one.
+
+    `untidy` students try things out under each answer, so a wrong one is judged at its check too.
+    """
     scheme, rng = Scheme(course.scheme(lesson)), random.Random(0)
     solved = {
         c["id"]: c["source"] for c in read_plainly(course.notebook("source", lesson))["cells"]
@@ -66,6 +69,7 @@ def notebooks(
                 source = re.sub(r"(?m)^ *### (BEGIN|END) SOLUTION\n?", "", source)
                 # A statement of its own, so that no two students' functions are the same code.
                 cell["source"] = re.sub(r"(?m)^    return", rf"    _ = {number}\n\g<0>", source)
+                cell["source"] += f"\n\nx = np.arange(3.0)\nprint({name}, x.sum())" * untidy
             elif BLANK_TAG in cell["metadata"].get("tags", ()) and kind != "blank":
                 cell["source"] = f"{name} = {_reply(keys[name], student, kind == 'right')!r}"
         yield student, json.dumps(notebook)
@@ -77,10 +81,12 @@ def _reply(key: Key, student: str, right: bool) -> str | float:
     return key.right_letters if right else "A"
 
 
-def with_class(empty: Course, size: int, chances: dict[str, float] = MIXED) -> Course:
+def with_class(
+    empty: Course, size: int, chances: dict[str, float] = MIXED, untidy: bool = False
+) -> Course:
     """A copy of a course of one lesson, with `size` submissions."""
     course, (lesson,) = copied(empty), empty.lessons
-    for student, notebook in notebooks(course, lesson, size, chances):
+    for student, notebook in notebooks(course, lesson, size, chances, untidy):
         path = course.notebook("submitted", lesson, student)
         path.parent.mkdir(parents=True)
         path.write_text(notebook, encoding="utf-8")

@@ -36,6 +36,8 @@ def compare(empty: Course, size: int, sample: int, rounds: int, every_way: bool)
     if every_way:
         courses = [with_class(empty, size, RIGHT) for _ in range(rounds)]
         show("grade, every answer right", [run(course.root, *OURS, "grade") for course in courses])
+        courses = [with_class(empty, size, untidy=True) for _ in range(rounds)]
+        show("grade, untidy notebooks", [run(course.root, *OURS, "grade") for course in courses])
 
 
 def main(
@@ -43,7 +45,7 @@ def main(
     students: Students = 100,
     sample: Sample = 10,
     rounds: Rounds = 3,
-    every_way: Annotated[bool, typer.Option(help="Also one core, and the plug-in.")] = False,
+    every_way: Annotated[bool, typer.Option(help="Also other ways and classes.")] = False,
 ) -> None:
     for lesson in lessons.split(","):
         print(f"Lesson {lesson}, {students} students, {cores()} cores")

@@ -16,6 +16,7 @@ from partition_lab.engine.codec import decode, encode
 from partition_lab.engine.feedback import example_text, render
 from partition_lab.engine.judge import judge
 from partition_lab.engine.repeats import BATCHES
+from partition_lab.engine.trials import run_cases
 
 
 @pytest.mark.parametrize("n", [125, 2000])
@@ -137,5 +138,5 @@ def test_each_batch_has_the_time_limit_to_itself():
     answers, sizes = as_answer(spec, step), []
     call = answers.call
     answers.call = lambda one: sizes.append(one.repeats) or call(one)
-    assert judge(saved, answers).status == "passed"
+    assert not any(trial.wrong for trial in run_cases(saved, answers))
     assert sizes == [400 // BATCHES] * BATCHES * len(saved.cases)

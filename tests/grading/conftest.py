@@ -6,6 +6,7 @@ import pytest
 from partition_grader.grading.submission import grade_notebook
 from partition_grader.lessons.catalog import find_lesson
 from partition_grader.worker import Launcher, confinement_problem
+from partition_grader.worker.channel import Channel
 from tests.grading.schemes import make_scheme, solved
 
 
@@ -29,6 +30,14 @@ def graded(schemes, launcher):
         return grade_notebook(solved(scheme, *later, **sources), scheme, launcher, folder)
 
     return grade
+
+
+@pytest.fixture
+def workers(monkeypatch):
+    """Gains an entry for each worker that is started."""
+    start, started = Channel.start, []
+    monkeypatch.setattr(Channel, "start", lambda self: started.append(start(self)))
+    return started
 
 
 @pytest.fixture(autouse=True)

@@ -21,8 +21,9 @@ CALLS = "def softmax(x):\n    return np.exp(x - np.expand_dims({}(x), -1))"
 SOFTMAX = CALLS.format("log_partition")
 
 
-def test_one_wrong_sign_costs_one_exercise(graded):
+def test_one_wrong_sign_costs_one_exercise(graded, workers):
     result = graded("05", hidden_probabilities=SIGN)
+    assert len(workers) == 2  # the second finds the example
     assert losses(result) == {"hidden_probabilities": "failed"}
     for name in "gibbs_step", "phase_statistics", "cd_gradient":
         assert item(result, name).given == ["hidden_probabilities"]
@@ -55,6 +56,12 @@ def test_however_the_earlier_one_fails(graded, earlier):
         "import functools\n@functools.wraps(print)\n" + SOFTMAX,
         "import functools\nf = functools.partial(log_partition)\n" + CALLS.format("f"),
         "f = np.vectorize(log_partition, signature='(n)->()')\n" + CALLS.format("f"),
+        "kept = {}\ndef f(x):\n    return kept.setdefault(repr(x.tolist()), log_partition(x))\n"
+        + CALLS.format("f"),
+        "one = log_partition(np.zeros(2)) / np.log(2)\n" + SOFTMAX + " * one",
+        "one = 1 // int(log_partition(np.zeros(3)))\n" + SOFTMAX + " * one",
+        "def f(x, one=log_partition(np.zeros(2)) / np.log(2)):\n    return one * log_partition(x)\n"
+        + CALLS.format("f"),
     ],
 )
 def test_however_it_is_called(graded, softmax):

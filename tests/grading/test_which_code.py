@@ -11,7 +11,6 @@ from partition_grader.grading.marked_copy import marked_copy
 from partition_grader.grading.submission import grade_folder, grade_notebook
 from partition_grader.grading.written import is_written, written_item
 from partition_grader.notebooks.library_calls import library_call
-from partition_grader.worker import Session
 from tests.grading.schemes import item, losses, solved
 
 NORMALIZE = "def helper(s):\n    return s.sum()\n\ndef normalize(s):\n    return s / helper(s)"
@@ -158,11 +157,38 @@ def test_a_digest_follows_a_pasted_picture(schemes):
     assert len(digests) == 2
 
 
-def test_correct_work_takes_one_worker(graded, monkeypatch):
-    start, started = Session._start, []
-    monkeypatch.setattr(Session, "_start", lambda self: started.append(start(self)))
+def test_correct_work_takes_one_worker(graded, workers):
     assert losses(graded("01", "print(softmax(np.zeros(3)))")) == {}
-    assert len(started) == 1
+    assert len(workers) == 1
+
+
+def test_trying_things_out_does_not_have_a_wrong_answer_judged_twice(graded, workers):
+    result = graded("01", "x = np.ones(3)\nprint(softmax(x))", softmax="def softmax(x): return x")
+    assert losses(result) == {"softmax": "failed"}
+    assert len(workers) == 2  # the second finds the example
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "np.exp = np.log",
+        "np.asarray = None",
+        "np.linalg.norm = None",
+        "import builtins\nbuiltins.len = None",
+        "import sys\nsys.setrecursionlimit(25)",
+        "def spoil():\n    global shifted\n    shifted = np.zeros_like\nx = spoil()",
+        "shifted.__defaults__ = (0,)",
+        "softmax.__code__ = (lambda x: 0).__code__",
+        "kept = []\nwhile True:\n    kept.append(np.empty(10**6))",
+    ],
+)
+def test_a_later_cell_that_reaches_under_a_plain_answer_costs_nothing(graded, later):
+    plain = """def shifted(x, axis=-1):
+    return x - x.max(axis, keepdims=True)
+def softmax(x):
+    e = np.exp(shifted(x))
+    return e / np.linalg.norm(e, 1, -1, keepdims=True)"""
+    assert item(graded("01", later, softmax=plain), "softmax").status == "passed"
 
 
 NAMES = st.sampled_from([*OWN, "log_partition", "helper", "axis", "np", "float", "len"])

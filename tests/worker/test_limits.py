@@ -12,6 +12,7 @@ import pytest
 
 from partition_grader.worker import Launcher, WorkerError, replies
 from partition_lab.engine.calls import Call, Fault, Outcome, Rows
+from partition_lab.engine.trials import outcomes_of
 from tests.worker.helpers import GOOD, TIGHT, assert_doubles, call, function
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits")
@@ -60,6 +61,23 @@ def test_at_top_level(tight_anywhere, hazard):
     ) as s:
         assert s.describe("last").fault is None
         assert_doubles(s)
+
+
+@linux
+@pytest.mark.parametrize("hazard", ["loop", "sleep", "exit"])
+def test_among_several_calls_only_the_one_that_met_it_is_blamed(tight_anywhere, hazard):
+    code, kind = HAZARDS[hazard]
+    calls = [Call("g", [x], "y", 0) for x in (1.0, 2.0, 0.0, 3.0)]
+    cells = [IMPORTS, function(f"if x: return x\n{code}")]
+    with tight_anywhere.open(cells, None) as session:
+        outcomes = list(outcomes_of(calls, session))
+    assert [o.fault.kind if o.fault else o.parts["y"] for o in outcomes] == [1, 2, kind, 3]
+
+
+def test_calls_that_together_pass_the_time_limit_each_get_their_own(tight):
+    calls = [Call("g", [float(x)], "y", 0) for x in range(6)]
+    with tight.open([IMPORTS, function("time.sleep(0.1)\nreturn x")], None) as session:
+        assert [outcome.parts["y"] for outcome in outcomes_of(calls, session)] == [*range(6)]
 
 
 def test_every_mode_recovers(each_mode):

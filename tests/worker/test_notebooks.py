@@ -254,5 +254,6 @@ def test_one_session_at_a_time(usual):
 
 @pytest.mark.parametrize("first, moments", [("print()", 1), ("exec('later = 0')", 2)])
 def test_a_check_is_a_moment_of_its_own_only_if_later_cells_alter_something(usual, first, moments):
-    with usual.open([first, GOOD, "check('f')", "later = 1"], None) as session:
+    scaled = "two = 2\ndef f(x): return two * x"
+    with usual.open([first, scaled, "check('f')", "later = 1"], None) as session:
         assert len(session.moments(["f"])[0]) == moments

@@ -13,6 +13,9 @@ from partition_grader.worker import END, Session
 from partition_lab.engine.follow_through import blame, credited, culprits
 from partition_lab.engine.judge import Verdict
 
+Judge = Callable[[str, bool], Verdict]
+"""Takes an exercise's name, and whether to look for a hint, which costs more than a score does."""
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -20,68 +23,84 @@ class Attempt:
     moment: int
     has_hints: bool = True
 
+    @property
+    def passed(self) -> bool:
+        return self.verdict.status == "passed"
+
 
 def best_attempts(
     session: Session,
     order: Sequence[str],
-    judge: Callable[[str, bool], Verdict],
+    judge: Judge,
     solutions: Solutions,
     wanted: Sequence[str] | None = None,
 ) -> dict[str, Attempt]:
-    """For the `wanted` of a lesson's exercises, which `order` lists. By default, for all.
-
-    `judge` is told whether to look for a hint, which costs more than the score does.
-    """
+    """For the `wanted` of a lesson's exercises, which `order` lists. By default, for all."""
     wanted = order if wanted is None else wanted
-    moments = dict(zip(order, session.moments(order), strict=True))
+    search = _Search(session, order, judge, solutions)
+    found = search.best(wanted)
+    called = {other for attempt in found.values() for other in attempt.verdict.calls}
+    found |= search.best([name for name in order if name in called and name not in found])
+    for name in order:  # in order, since a worker that has had a solution may judge only later ones
+        if name in found and not found[name].passed:
+            found[name] = search.followed_through(name, found)
+    verdicts = {name: attempt.verdict for name, attempt in found.items()}
+    return {name: _blamed(found[name], verdicts) for name in wanted}
 
-    def best(names: Sequence[str], given: Sequence[str] = ()) -> dict[str, Attempt]:
+
+class _Search:
+    def __init__(self, session: Session, order: Sequence[str], judge: Judge, solutions: Solutions):
+        self.session, self.order, self.judge, self.solutions = session, order, judge, solutions
+        self.moments = dict(zip(order, session.moments(order), strict=True))
+
+    def best(self, names: Sequence[str], given: Sequence[str] = ()) -> dict[str, Attempt]:
+        """Over each one's moments, with correct functions in place of the `given` ones."""
         tried: dict[str, list[Attempt]] = {name: [] for name in names}
-        for turn in zip_longest(*(moments[name] for name in names)):
+        for turn in zip_longest(*(self.moments[name] for name in names)):
             due = [(m, name) for m, name in zip(turn, names, strict=True) if m is not None]
             # The worker starts at the end, and any other moment takes a new one.
             for moment, name in sorted(due, key=lambda pair: pair[0] % END):
-                if all(earlier.verdict.status != "passed" for earlier in tried[name]):
-                    session.visit(moment, cells_for(solutions, given), given)
+                if not any(earlier.passed for earlier in tried[name]):
+                    self.session.visit(moment, cells_for(self.solutions, given), given, name)
                     # One that calls a wrong answer will get its hint once that is replaced.
-                    used = set(session.describe(name).uses) - {name}
-                    hints = not any(_fails(tried.get(other)) for other in used)
-                    tried[name].append(Attempt(judge(name, hints), moment, hints))
+                    used = set(self.session.describe(name).uses) - {name}
+                    hints = all(tried[other][-1].passed for other in used if tried.get(other))
+                    tried[name].append(Attempt(self.judge(name, hints), moment, hints))
         return {name: _best_of(attempts) for name, attempts in tried.items()}
 
-    found = best(wanted)
-    called = {other for attempt in found.values() for other in attempt.verdict.calls}
-    found |= best([name for name in order if name in called and name not in found])
-    verdicts = {name: attempt.verdict for name, attempt in found.items()}
-    for at, name in enumerate(order):
-        if name not in found:
-            continue
-        own = verdicts[name]
-        wrong = {verdict.name for verdict in culprits(own, verdicts.get)}
+    def followed_through(self, name: str, found: dict[str, Attempt]) -> Attempt:
+        """The better of an exercise's own attempt and one with correct earlier exercises."""
+        own, earlier = found[name], self.order[: self.order.index(name)]
+        replaceable = found.keys() & dict(self.solutions).keys()
+        called = [x for x in earlier if x in own.verdict.calls and x in replaceable]
+        wrong = {x for x in called if not (found[x].passed or found[x].verdict.worked)}
         # One that passed at its check may have been replaced before this one's.
-        suspects = wrong | {n for n in own.calls if n in found and found[n].moment != END}
-        if given := [other for other in order[:at] if other in suspects & dict(solutions).keys()]:
-            helped = best([name], given)[name]
+        if given := [x for x in called if x in wrong or found[x].moment != END]:
+            helped = self.best([name], given)[name]
             # One that passes may do so by making up for the mistake, and so break once it is gone.
-            every = [x for x in order[:at] if x in own.calls and x in dict(solutions)]
-            if helped.verdict.status != "passed" and every[every.index(given[0]) :] != given:
-                again = best([name], every)[name]
+            unaided = [x for x in called if x not in given and not found[x].verdict.given]
+            if not helped.passed and any(self._uses(x, given) for x in unaided):
+                again = self.best([name], called)[name]
                 if again.verdict.score > helped.verdict.score:
-                    helped, given = again, every
-            if wrong.intersection(given) or helped.verdict.score > own.score:
-                verdicts[name] = credited(own, helped.verdict, given)
-                found[name] = helped if verdicts[name].given else found[name]
-        if own.status == "failed" and not found[name].has_hints:
-            session.visit(found[name].moment)
-            verdicts[name] = replace(own, cause=judge(name, True).cause)
-        failing = culprits(verdicts[name], verdicts.get)
-        failing = [other for other in failing if other.name not in verdicts[name].given]
-        found[name] = Attempt(blame(verdicts[name], failing), found[name].moment)
-    return {name: found[name] for name in wanted}
+                    helped, given = again, called
+            if wrong or helped.verdict.score > own.verdict.score:
+                verdict = credited(own.verdict, helped.verdict, given)
+                own = replace(helped if verdict.given else own, verdict=verdict)
+        if own.has_hints or own.verdict.status != "failed":
+            return own
+        self.session.visit(own.moment)
+        told = self.judge(name, True)
+        verdict = replace(own.verdict, cause=told.cause, note=told.note, example=told.example)
+        return Attempt(verdict, own.moment)
+
+    def _uses(self, name: str, others: Sequence[str]) -> bool:
+        return not set(others).isdisjoint(self.session.describe(name).uses)
 
 
-def _fails(attempts: Sequence[Attempt] | None) -> bool:
-    return bool(attempts and attempts[-1].verdict.status != "passed")
+def _blamed(attempt: Attempt, verdicts: dict[str, Verdict]) -> Attempt:
+    verdict = attempt.verdict
+    failing = [x for x in culprits(verdict, verdicts.get) if x.name not in verdict.given]
+    return replace(attempt, verdict=blame(verdict, failing))
 
 
 def _best_of(attempts: Sequence[Attempt]) -> Attempt:
@@ -92,7 +111,7 @@ def _best_of(attempts: Sequence[Attempt]) -> Attempt:
         return verdict.score, merit, attempt.moment % END
 
     found = max(attempts, key=rank)
-    if found.verdict.status == "passed":
+    if found.passed:
         return found
     # An attempt that could not be judged might have been the best.
     package = max(attempt.verdict.missing_package for attempt in attempts)

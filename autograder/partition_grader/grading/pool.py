@@ -4,16 +4,18 @@ A process that dies costs only the submission that it held, and none outlives th
 """
 
 import contextlib
+import gc
 import multiprocessing
 import os
 import signal
 import sys
 import threading
+import time
 from dataclasses import dataclass
 from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, Self
 
 from partition_grader.errors import UserError
@@ -23,6 +25,7 @@ from partition_grader.grading.scheme import Scheme
 from partition_grader.grading.submission import grade_folder, our_fault
 from partition_grader.worker import Launcher, Route
 
+_BATCH, _BATCH_SECONDS = 50, 0.5
 # Each process has a core at most, and reuses freed arrays, which is quicker than fresh pages.
 _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
@@ -90,17 +93,18 @@ class Pool:
             self._threads.append(threading.Thread(target=self._feed, daemon=True))
             self._threads[-1].start()
 
-    def take(self, most: int = 50) -> list[Graded]:
-        """What is finished, after waiting for one if need be."""
-        batch = [self._done.get()]
-        while len(batch) < most and not self._done.empty():
-            batch.append(self._done.get())
-        graded = []
-        for one in batch:
-            if isinstance(one, UserError):
-                raise one
-            graded.append(one)
-        self.waiting -= len(graded)
+    def take(self) -> list[Graded]:
+        """At least one result, and those that follow it closely: a commit for each is slow."""
+        graded, deadline = list[Graded](), 0.0
+        with contextlib.suppress(Empty):
+            while self.waiting and len(graded) < _BATCH:
+                patience = max(deadline - time.monotonic(), 0) if graded else None
+                one = self._done.get(timeout=patience)
+                if isinstance(one, UserError):
+                    raise one
+                graded.append(one)
+                self.waiting -= 1
+                deadline = deadline or time.monotonic() + _BATCH_SECONDS
         return graded
 
     def _feed(self) -> None:
@@ -151,6 +155,7 @@ def _serve(pipe: Connection, route: Route) -> None:
         except UserError as error:  # it is the same for every job, so the command should stop
             while pipe.recv():
                 pipe.send(error)
+        gc.freeze()  # or each full collection would go through all that was imported
         while True:
             job = pipe.recv()
             pipe.send(grade_job(job, _scheme(job.scheme), launcher))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from partition_grader.files import write_text
 from partition_grader.grading.scheme import Scheme
+from partition_grader.lessons.markers import CASES, is_definition
 from partition_grader.notebooks.metadata import grade_id, nbgrader_metadata
 from partition_grader.notebooks.reading import read_plainly
 
@@ -23,10 +24,7 @@ def cells_for(solutions: Solutions, names: Collection[str]) -> list[str]:
 
 def save_solutions(scheme: Scheme, source: Path) -> None:
     """Keep the code that the exercises of a source notebook need: no test, demo or quiz key."""
-    # It brings in nbformat, which takes a grading process longer than twenty submissions do.
-    from partition_grader.lessons.cells import CASES, is_definition
-
-    exercises, cells = Scheme(scheme.folder).exercises, []
+    exercises, cells = scheme.exercises, []
     for cell in read_plainly(source)["cells"]:
         name, meta = grade_id(cell), nbgrader_metadata(cell)
         is_given = not (meta.get("solution") or meta.get("grade") or cell["source"][:6] == "%%demo")

@@ -55,7 +55,7 @@ def grade_notebook(
     code, result = program(notebook, answers, scheme.setup, scheme.texts), Result(True, rules=RULES)
     with (
         _with_lesson_files(folder, scheme, launcher) as files,
-        launcher.open(code.cells, files) as session,
+        launcher.open(code.cells, files, None, scheme.setup) as session,
     ):
         # Quiz answers are shown, so they are read before the worker has seen any graded case.
         items = quizzes.mark_all(notebook, scheme, session, result)

@@ -6,8 +6,6 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from partition_grader.lessons.markers import BLANK_TAG, SOLUTION
-from partition_grader.lessons.markers import CASES as CASES
-from partition_grader.lessons.markers import is_definition as is_definition
 from partition_grader.notebooks.quiz_cells import written_label
 from partition_grader.questions import Key
 from partition_grader.terminal import plural

@@ -12,6 +12,7 @@ from typing import Self
 import partition_lab
 
 from . import inside, scratch
+from .channel import Channel
 from .hosts import ForkHost, Host, SpawnHost, WorkerError
 from .inside import wire
 from .inside.confine import confinement_problem
@@ -75,17 +76,26 @@ class Launcher:
 
     @contextlib.contextmanager
     def open(
-        self, cells: Sequence[str], folder: Path | None, worked: Mapping[str, str] | None = None
+        self,
+        cells: Sequence[str],
+        folder: Path | None,
+        worked: Mapping[str, str] | None = None,
+        setup: str = "",
     ) -> Iterator[Session]:
-        """Run the cells of a notebook that lay in `folder`."""
+        """Run the cells of a notebook that lay in `folder`.
+
+        `setup` is its lesson's first cell, which is compiled once for a whole class.
+        """
         if self._host is None or self._busy:
             raise WorkerError("A launcher must be entered, and runs one session at a time.")
         notebook = {
             "cells": list(cells),
+            "is_first": True,
             "worked": list((worked or {}).items()),
             "folder": None if self.confined or folder is None else str(Path(folder).resolve()),
         }
-        session = Session(self._host, self.limits, notebook, lambda: self._lay_out(folder))
+        channel = Channel(self._host, self.limits, setup, lambda: self._lay_out(folder))
+        session = Session(channel, self.limits, notebook)
         self._busy = True
         try:
             session.load()

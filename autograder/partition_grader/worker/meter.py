@@ -41,9 +41,10 @@ class Meter:
         self.crowd = 1
         self.looked = time.monotonic()
 
-    @property
-    def due(self) -> bool:
-        return time.monotonic() - self.looked >= TICK
+    def is_due(self, since: float) -> bool:
+        """A look takes as long as ten quick exchanges, so those get one less often."""
+        now = time.monotonic()
+        return now - max(self.looked, since) >= TICK or now - self.looked >= 5 * TICK
 
     def check(self, step: Hashable, seconds: float, since: float) -> None:
         """Raise Stopped if a limit is passed. We have waited on the worker from `since` on."""

@@ -1,5 +1,6 @@
 """A worker can send anything. These tests admit only what the judge is written for."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,10 @@ from partition_lab.engine.results import MAX_ENTRIES
 MAX_TEXT = 2_000
 MAX_ITEMS = 1_000
 _KINDS = ("stub", "error", "import", "none", "form", "time", "memory", "crash")
+
+
+def are_outcomes(calls: Sequence[Call], value: Any) -> bool:
+    return _is_list(value) and 0 < len(value) <= len(calls) and all(map(is_outcome, value, calls))
 
 
 def is_outcome(value: Any, call: Call) -> bool:

@@ -1,28 +1,26 @@
 """One notebook's answers. When its worker dies, another takes over."""
 
-import contextlib
-import signal
-import socket
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from partition_lab.engine.calls import UNFINISHED, Call, Definition, Fault, Outcome, Reply
 
 from . import replies
-from .hosts import START_SECONDS, Host, WorkerError
-from .inside import wire
+from .channel import Channel, Position
+from .hosts import WorkerError
 from .inside.wire import END
 from .limits import Limits
-from .meter import TICK, Meter, Stopped
+from .meter import Stopped
 
 MAX_DEATHS = 4
 """After it has cost this many workers, a function is called no more."""
 MAX_LOST = 50
 """Top-level statements that may hang or crash before the whole notebook is given up."""
+_CAUSES = {"time": "it hangs", "memory": "it runs out of memory", "crash": "it ends Python"}
 
 
 @dataclass
@@ -42,22 +40,17 @@ class Session:
     It starts at the end of the notebook, and `visit` takes it to another moment.
     """
 
-    def __init__(
-        self, host: Host, limits: Limits, notebook: dict[str, Any], lay_out: Callable[[], None]
-    ) -> None:
-        self._host, self._limits, self._notebook, self._lay_out = host, limits, notebook, lay_out
-        self._meter = Meter(host, Path(host.settings["scratch"]), limits)
-        self._progress = Path(host.settings["progress"])
-        self._connection: socket.socket | None = None
+    def __init__(self, channel: Channel, limits: Limits, notebook: dict[str, Any]) -> None:
+        self._channel, self._limits, self._notebook = channel, limits, notebook
+        self._meter = channel.meter
         self._lost: dict[int, Fault] = {}  # statements that a new worker leaves out
         self._given_up: Fault | None = None
         self._records: dict[str, _Record] = defaultdict(_Record)
         self._definitions: dict[str, Definition] = {}
         self._moment, self._reached = END, -1
         self._given: list[list[str]] = [[], []]
-        self._loading_since: float | None = None  # by the meter
+        self._swapped = False  # whether this worker got its solutions after it had run the cells
         self._careful = False
-        self._requests = 0
         self._closed = False
 
     def moments(self, names: Sequence[str]) -> list[list[int]]:
@@ -72,16 +65,21 @@ class Session:
             return self.moments(names)
         return [[END] for _ in names] if isinstance(answer, Fault) else [m[:10] for m in answer]
 
-    def visit(self, moment: int, solutions: Sequence[str] = (), given: Sequence[str] = ()) -> None:
-        """Have things as they stood then, with the `given` functions taken from `solutions`.
+    def visit(
+        self, moment: int, solutions: Sequence[str] = (), given: Sequence[str] = (), name: str = ""
+    ) -> None:
+        """Have things as they stood then, for `name`, with the `given` functions from `solutions`.
 
         A worker that has had solutions can tell them. Nothing that it says may reach a student.
         """
         wanted = [list(solutions), list(given)]
-        if wanted != self._given or moment < self._moment:
-            self.restart()
-        elif moment > self._moment:
+        if wanted == self._given and not self._swapped and moment >= self._moment:
+            if moment > self._moment:
+                self._forget()
+        elif given and moment == self._reached and self._swap(name, wanted):
             self._forget()
+        else:
+            self.restart()
         self._moment, self._given = moment, wanted
 
     def restart(self) -> None:
@@ -115,48 +113,58 @@ class Session:
         return None if isinstance(answer, Fault) else answer
 
     def call(self, call: Call) -> Outcome:
-        record = self._records[call.name]
-        budget = self._limits.session_seconds
+        (outcome,) = self.calls([call])
+        assert outcome
+        return outcome
+
+    def calls(self, calls: Sequence[Call]) -> list[Outcome | None]:
+        """Calls of one function in one exchange, up to the first that is slow or fatal.
+
+        If that one ends the worker, the outcomes before it are lost.
+        """
+        name = calls[0].name
+        record, budget = self._records[name], self._limits.session_seconds
         if self._meter.total > budget and record.seconds > budget / 10:
             self._stop()  # so that no worker nears the system's own limit on its time
-            return Outcome(fault=self._out_of_time())
+            return [Outcome(fault=self._out_of_time())]
         if record.deaths >= MAX_DEATHS:
-            return Outcome(fault=record.last_death)
-        seconds = self._allowance(call.name)
+            return [Outcome(fault=record.last_death)]
+        seconds = self._allowance(name)
         self.load()
         began, before = time.monotonic(), self._meter.total
-        answer = self._ask(["call", call, seconds], lambda x: replies.is_outcome(x, call), seconds)
+        found = self._ask(["calls", calls, seconds], partial(replies.are_outcomes, calls), seconds)
         record.seconds += self._meter.total - before
-        if isinstance(answer, Fault):
-            answer = Outcome(fault=answer)
-        elif answer.fault and answer.fault.kind == "memory":
+        if isinstance(found, Fault):
+            made = 0 if self._given_up else self._channel.progress()[0]
+            found = [None] * min(made, len(calls) - 1) + [Outcome(fault=found)]
+        fault = found[-1].fault
+        if fault and fault.kind == "memory":
             self._stop()  # what it holds would starve the next call
-        if self._connection is None:
-            record.deaths, record.last_death = record.deaths + 1, answer.fault
-        if answer.fault is None:
+        if not self._channel.is_open:
+            record.deaths, record.last_death = record.deaths + 1, fault
+        if fault is None:
             record.slowest = max(record.slowest, time.monotonic() - began)
-        elif answer.fault.kind == "time":
+        elif fault.kind == "time":
             record.timeouts += 1
-        return answer
+        return list(found)
 
     def load(self) -> None:
         """Have a worker that has run the notebook up to the moment, if that can be done."""
         if self._closed:
             raise WorkerError("The session is closed.")
-        self._loading_since = self._meter.total
+        since = self._meter.total
         while self._reached != self._moment and self._given_up is None:
             try:
-                self._run_cells()
+                self._run_cells(since)
             except Stopped as stopped:
                 fault = self._bury(stopped)
                 if self._deserves_retrial(fault):
                     continue
-                index, _ = wire.read_progress(self._progress)
+                index, _ = self._channel.progress()
                 if index < 0 or index in self._lost or len(self._lost) >= MAX_LOST:
                     said = f"The notebook could not be run to its end ({_CAUSES[fault.kind]})."
                     self._given_up = Fault(fault.kind, said, origin=UNFINISHED)
                 self._lost[index] = fault
-        self._loading_since = None
 
     def close(self) -> None:
         self._closed = True
@@ -201,33 +209,31 @@ class Session:
         self._careful |= retry
         return retry
 
-    def _start(self) -> None:
-        with _ours("A worker could not be started"):
-            self._lay_out()
-            wire.reset_progress(self._progress)
-            self._connection = self._host.start()
+    def _swap(self, name: str, wanted: list[list[str]]) -> bool:
+        """Put solutions into the worker that we have, if a new one would fare no differently."""
+        request, seconds = ["swap", name, *wanted], self._limits.call_seconds
         try:
-            self._connection.settimeout(START_SECONDS)
-            wire.receive(self._connection.recv_into, self._limits.reply_bytes)
-        except (OSError, EOFError, ValueError):
-            self._stop()
-            raise self._host.failure("A worker could not be started") from None
-        self._connection.settimeout(TICK)
-        self._meter.restart()
+            self._swapped = self._exchange(request, lambda _: True, lambda: (0, seconds)) is True
+        except Stopped:
+            return False
+        return self._swapped
 
-    def _run_cells(self) -> None:
+    def _run_cells(self, since: float) -> None:
         full = self._limits.statement_seconds
 
         def position() -> tuple[int, float]:
-            index, seconds = wire.read_progress(self._progress)
+            if self._meter.total - since > self._limits.session_seconds:
+                self._given_up = self._out_of_time()
+                raise Stopped(self._given_up)
+            index, seconds = self._channel.progress()
             return index, seconds if 0 < seconds < full else full
 
         def is_state(value: Any) -> bool:
             return isinstance(value, bool) or (replies.is_fault(value) and value.kind in _CAUSES)
 
         request: list[Any] = ["resume", self._moment]
-        if self._connection is None:
-            self._start()
+        if not self._channel.is_open:
+            self._channel.start()
             lost = list(self._lost.items())
             request = ["load", self._notebook, lost, full, self._careful, self._given, self._moment]
         while (state := self._exchange(request, is_state, position)) is not True:
@@ -236,77 +242,24 @@ class Session:
                     raise Stopped(state)
                 self._lost[position()[0]] = state  # so that no replay waits for it again
             request = ["resume", self._moment]
-        self._reached = self._moment
+        self._reached, self._notebook["is_first"] = self._moment, False
 
     def _exchange(
-        self,
-        request: list[Any],
-        is_valid: Callable[[Any], bool],
-        position: Callable[[], tuple[int, float]],
+        self, request: list[Any], is_valid: Callable[[Any], bool], position: Position
     ) -> Any:
-        connection, began = self._connection, time.monotonic()
-        assert connection
-        self._requests += 1
-
-        def watched(transfer: Callable[[memoryview], int]) -> Callable[[memoryview], int]:
-            def patiently(view: memoryview) -> int:
-                while True:
-                    if self._meter.due:
-                        self._check(*position(), began)
-                    try:
-                        return transfer(view)
-                    except TimeoutError:
-                        continue
-                    except ConnectionError:
-                        raise Stopped from None
-
-            return patiently
-
-        with _ours("The connection to a worker failed"):
-            wire.send(watched(connection.send), request)
-            try:
-                answer = wire.receive(watched(connection.recv_into), self._limits.reply_bytes)
-            except EOFError:
-                raise Stopped from None
-            except ValueError:
-                raise Stopped(_GARBLED) from None
-        if not is_valid(answer):
-            raise Stopped(_GARBLED)
+        answer = self._channel.exchange(request, is_valid, position)
         if self._careful:
             self._meter.settle()
         return answer
-
-    def _check(self, index: int, seconds: float, began: float) -> None:
-        self._meter.check((self._requests, index), seconds, began)
-        since = self._loading_since
-        if since is not None and self._meter.total - since > self._limits.session_seconds:
-            self._given_up = self._out_of_time()
-            raise Stopped(self._given_up)
 
     def _out_of_time(self) -> Fault:
         said = f"The notebook used up its {self._limits.session_seconds:g} seconds."
         return Fault("time", said, origin=UNFINISHED)
 
     def _bury(self, stopped: Stopped) -> Fault:
-        code = self._stop()
-        how = signal.strsignal(-code) if code < 0 else f"exit code {code}"
-        return stopped.fault or Fault("crash", f"It ended the Python process ({how}).")
+        ended = self._stop()
+        return stopped.fault or ended
 
-    def _stop(self) -> int:
-        connection, self._connection, self._reached = self._connection, None, -1
-        if connection is None:
-            return 0
-        with connection:
-            return self._host.stop()
-
-
-_CAUSES = {"time": "it hangs", "memory": "it runs out of memory", "crash": "it ends Python"}
-_GARBLED = Fault("crash", "It gave a result that is too large or cannot be read.")
-
-
-@contextlib.contextmanager
-def _ours(what: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise WorkerError(f"{what}: {error.strerror or error}.") from error
+    def _stop(self) -> Fault:
+        self._reached, self._swapped = -1, False
+        return self._channel.stop()

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from .arguments import numbers_in
 from .calls import Array, Call, Returns
 from .codec import record
+from .glances import glance_at
 from .probes import PeakMemory, Probe
 from .sampled import Portrait, Shares
 
@@ -49,12 +51,16 @@ class Case:
     checks: Sequence[Check]
     aspects: Sequence[str]
 
-    @property
+    @cached_property
+    def glance(self) -> "Case | None":
+        return glance_at(self)
+
+    @cached_property
     def repeats(self) -> int:
         """How many calls its checks read, if they read a law off many."""
         return max((getattr(check.probe, "calls", 0) for check in self.checks), default=0)
 
-    @property
+    @cached_property
     def size(self) -> tuple[int, int]:
         """How much there is to read in the arguments: numbers first, then their digits."""
         shown = list(numbers_in(list(self.args)))

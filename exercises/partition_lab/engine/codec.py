@@ -12,7 +12,7 @@ import numpy as np
 
 T = TypeVar("T")
 
-_RECORDS: dict[str, type] = {}
+_RECORDS: dict[str, Any] = {}
 _DTYPES = {"f": "<f8", "i": "<i8", "u": "<i8", "b": "|b1"}
 
 
@@ -35,9 +35,11 @@ def encode(value: object) -> bytes:
             buffers.append(item.astype(_DTYPES[kind], copy=False).tobytes())
             offset += len(buffers[-1])
             return {"$": "array", "kind": kind, "shape": item.shape, "at": start}
-        if type(item).__name__ in _RECORDS:
-            return {"$": type(item).__name__, **vars(item)}
-        raise TypeError(f"{type(item).__name__} is not plain data")
+        name = type(item).__name__
+        if name not in _RECORDS:
+            raise TypeError(f"{name} is not plain data")
+        fields = _RECORDS[name].__dataclass_fields__
+        return {"$": name, **{field: getattr(item, field) for field in fields}}
 
     head = json.dumps(value, default=tag, separators=(",", ":")).encode()
     return b"".join([len(head).to_bytes(4, "little"), head, *buffers])

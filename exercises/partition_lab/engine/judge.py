@@ -10,7 +10,7 @@ from .hints import Cause, Evidence, diagnose, listed
 from .optional import optional
 from .precision import COST, FLOAT32, PRECISION, is_float32, with_room_for_rounding
 from .stand_ins import OWN_OPTIONS
-from .trials import Progress, Trial, is_fatal, run_cases, varies
+from .trials import Progress, Trial, is_fatal, run_briefly, run_cases, varies
 
 SIDE_ASPECTS = (SHAPES, FRESH, ARGUMENTS)
 _WORKED = "The worked solution is in use. Write your own, and run its cell to have it checked."
@@ -62,19 +62,24 @@ def judge(
             return _broken(blank, definition.fault)
         return replace(blank, note=f"`{suite.name}` is not defined. Has its cell been run?")
 
-    trials = list(run_cases(suite, answers, progress))
+    made = list(run_briefly(suite, answers, progress))
+    trials = [trial for trial in made if trial]
+    if hints and any(trial.wrong for trial in trials) and not is_fatal(trials[-1].outcome):
+        trials = list(run_cases(suite, answers, made))
+        made = [*trials]
+    unreached = {name for case in suite.cases[len(made) :] for name in case.aspects}
     faults = [trial.outcome.fault for trial in trials]
     if all(f and f.kind == "stub" and f.origin not in suite.siblings for f in faults):
         if definition.fault:
             return _broken(blank, definition.fault)
         return replace(blank, note=_WORKED if worked else "")
 
-    aspects = _aspects(suite, answers, trials)
+    aspects = _aspects(suite, answers, trials, unreached)
     verdict = replace(blank, status="passed", score=_score(suite, aspects), aspects=aspects)
     if all(aspects.values()):
         ignores_rng = suite.replay and not any(trial.outcome.used_rng for trial in trials)
         return replace(verdict, note=_UNUSED_RNG if ignores_rng else "")
-    verdict, trials = _allowing_for_rounding(suite, verdict, trials)
+    verdict, trials = _allowing_for_rounding(suite, verdict, trials, unreached)
     verdict = replace(verdict, status="failed", calls=calls)
     if definition.fault:  # what was judged is an earlier draft, whose faults no longer matter
         return _broken(verdict, definition.fault)
@@ -87,20 +92,20 @@ def judge(
         cause=verdict.cause or (optional(lambda: diagnose(evidence), None) if hints else None),
         example=optional(lambda: evidence.smallest, None),
         parameters=suite.parameters,
-        note=optional(lambda: _right_parts(trials), ""),
+        note=optional(lambda: _right_parts(trials), "") if hints else "",
         missing_package=next((f.origin for f in faults if f and f.kind == "import"), ""),
         unfinished=_unfinished(faults[-1]) or _OWN_OPTIONS * uses_options,
     )
 
 
 def _allowing_for_rounding(
-    suite: Suite, verdict: Verdict, trials: list[Trial]
+    suite: Suite, verdict: Verdict, trials: list[Trial], unreached: set[str]
 ) -> tuple[Verdict, list[Trial]]:
     """The verdict at float32's precision if that is better, and the trials that explain it."""
     rough = with_room_for_rounding(trials, suite.credits)
     if not rough:
         return verdict, trials
-    aspects = verdict.aspects | _by_cases(suite, rough)
+    aspects = verdict.aspects | _by_cases(suite, rough, unreached)
     score = round(_score(suite, aspects) - COST * suite.max_score, 6)
     if score > verdict.score:
         verdict = replace(verdict, score=score, aspects=aspects | {PRECISION: False})
@@ -121,17 +126,19 @@ def _broken(verdict: Verdict, fault: Fault) -> Verdict:
     return replace(verdict, missing_package=package, unfinished=_unfinished(fault))
 
 
-def _by_cases(suite: Suite, trials: list[Trial]) -> dict[str, bool]:
-    unreached = {name for case in suite.cases[len(trials) :] for name in case.aspects}
+def _by_cases(suite: Suite, trials: list[Trial], unreached: set[str]) -> dict[str, bool]:
+    wrong = [trial for trial in trials if trial.wrong]
     return {
-        credit.name: credit.name not in unreached and not any(t.fails(credit) for t in trials)
+        credit.name: credit.name not in unreached and not any(t.fails(credit) for t in wrong)
         for credit in suite.credits
         if credit.name not in SIDE_ASPECTS
     }
 
 
-def _aspects(suite: Suite, answers: Answers, trials: list[Trial]) -> dict[str, bool]:
-    aspects = {credit.name: True for credit in suite.credits} | _by_cases(suite, trials)
+def _aspects(
+    suite: Suite, answers: Answers, trials: list[Trial], unreached: set[str]
+) -> dict[str, bool]:
+    aspects = {credit.name: True for credit in suite.credits} | _by_cases(suite, trials, unreached)
     outcomes = [trial.outcome for trial in trials]
     aspects[SHAPES] = any(o.parts for o in outcomes) and not any(t.misshapen for t in trials)
     aspects[ARGUMENTS] = not any(outcome.changed for outcome in outcomes)

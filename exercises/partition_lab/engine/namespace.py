@@ -1,5 +1,6 @@
 """Call the answers in a live namespace, and report what happened as plain data."""
 
+import _signal
 import contextlib
 import io
 import linecache
@@ -55,14 +56,15 @@ def cpu_limit(seconds: float) -> Iterator[None]:
         if not tracemalloc.is_tracing() and optional(lambda: is_endless(frame, caller), False):
             raise TimeUp("Stopped in a `while` loop that has no way to end.")
 
-    before = signal.signal(signal.SIGPROF, ring)
+    # `signal.signal` wraps this one, and takes longer than most answers to look for an enum.
+    before = _signal.signal(signal.SIGPROF, ring)
     signal.setitimer(signal.ITIMER_PROF, min(seconds, LOOP_SECONDS), max(seconds / 40, 0.02))
     try:
         yield
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
         # The last ring may still be on its way, and by default it would end Python with no word.
-        signal.signal(signal.SIGPROF, before or (lambda *_: None))
+        _signal.signal(signal.SIGPROF, before or (lambda *_: None))
 
 
 class _Head(io.TextIOBase):

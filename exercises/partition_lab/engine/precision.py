@@ -30,8 +30,12 @@ def with_room_for_rounding(trials: Sequence[Trial], credits: Sequence[Credit]) -
         return []
     if not (is_float32(trials) or any(trial.fails(basic) for trial in trials)):
         return []
-    rough = [replace(trial, case=_loosened(trial.case)) for trial in trials]
-    return [] if any(trial.fails(basic) for trial in rough) else rough
+    rough = []
+    for trial in trials:
+        rough.append(replace(trial, case=_loosened(trial.case)) if trial.missed else trial)
+        if rough[-1].fails(basic):
+            return []
+    return rough
 
 
 def is_float32(trials: Sequence[Trial]) -> bool:

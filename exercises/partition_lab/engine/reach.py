@@ -5,11 +5,11 @@ import gc
 import os
 import sys
 from collections.abc import Iterator
-from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 MAX_OBJECTS = 2_000
+_LOAD_GLOBAL, _IMPORT_NAME = dis.opmap["LOAD_GLOBAL"], dis.opmap["IMPORT_NAME"]
 _LIBRARIES = tuple({os.path.join(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)})
 
 
@@ -26,7 +26,7 @@ def reached(function: object, names: dict[str, Any]) -> list[str]:
             for name in globals_read(thing.__code__):
                 value = thing.__globals__.get(name)
                 if isinstance(value, ModuleType) and _is_own(vars(value), names):
-                    held += [vars(value).get(attribute) for attribute in _names_in(thing.__code__)]
+                    held += [vars(value).get(attribute) for attribute in names_in(thing.__code__)]
                 held.append(value)
                 if thing.__globals__ is names:
                     found[name] = None
@@ -67,13 +67,22 @@ def _held(thing: object, names: dict[str, Any]) -> Iterator[object]:
         yield from gc.get_referents(thing)
 
 
-@lru_cache(maxsize=256)  # disassembly is slow, and a lesson's answers share their callees
 def globals_read(code: CodeType) -> list[str]:
-    instructions = (op for part in _parts(code) for op in dis.get_instructions(part))
-    return [op.argval for op in instructions if op.opname == "LOAD_GLOBAL"]
+    """It reads the bytecode itself, since `dis.get_instructions` takes twenty times as long."""
+    found, high = [], 0
+    for part in _parts(code):
+        for op, low in zip(part.co_code[::2], part.co_code[1::2], strict=True):
+            if op == _LOAD_GLOBAL:
+                found.append(part.co_names[(high | low) >> 1])
+            high = (high | low) << 8 if op == dis.EXTENDED_ARG else 0
+    return found
 
 
-def _names_in(code: CodeType) -> list[str]:
+def imports(code: CodeType) -> bool:
+    return any(_IMPORT_NAME in part.co_code[::2] for part in _parts(code))
+
+
+def names_in(code: CodeType) -> list[str]:
     return [name for part in _parts(code) for name in part.co_names]
 
 

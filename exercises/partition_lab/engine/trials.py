@@ -1,8 +1,9 @@
 """Run an answer on a suite's cases and keep the evidence."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, zip_longest
 
 import numpy as np
 
@@ -62,12 +63,53 @@ def attempt(suite: Suite, case: Case, answers: Answers) -> Trial:
     return Trial(case, in_batches(answers.call, call) if call.repeats else answers.call(call))
 
 
-def run_cases(suite: Suite, answers: Answers, progress: Progress | None = None) -> Iterator[Trial]:
-    """Trials in the suite's order. A hang or a crash ends them, so that its cost is paid once."""
+def _attempts(suite: Suite, cases: Sequence[Case], answers: Answers) -> Iterator[Trial]:
+    if any(case.repeats for case in cases):
+        return (attempt(suite, case, answers) for case in cases)
+    return map(Trial, cases, outcomes_of([*map(suite.call, cases)], answers))
+
+
+def outcomes_of(calls: Sequence[Call], answers: Answers) -> Iterator[Outcome]:
+    """A worker makes several quick calls at once, since each exchange takes longer than they do."""
+    several = getattr(answers, "calls", lambda _: [None])
+    while calls:
+        made = several(calls)
+        yield from (outcome or answers.call(c) for outcome, c in zip(made, calls, strict=False))
+        calls = calls[len(made) :]
+
+
+def run_briefly(
+    suite: Suite, answers: Answers, progress: Progress | None = None
+) -> Iterator[Trial | None]:
+    """The trials that a score needs. A hang or a crash ends them, so that its cost is paid once.
+
+    A costly case gets a glance first, and gives None if its aspects are lost already.
+    """
+    lost: set[str] = set()
+    cheap = _attempts(suite, [case for case in suite.cases if not case.glance], answers)
     for done, case in enumerate(suite.cases):
         if progress:
             progress(done, len(suite.cases))
-        trial = attempt(suite, case, answers)
+        if case.glance and lost.issuperset(case.aspects):
+            yield None
+            continue
+        trial = attempt(suite, case.glance, answers) if case.glance else next(cheap)
+        if case.glance and trial.wrong and not is_fatal(trial.outcome):
+            trial = attempt(suite, case, answers)
+        yield trial
+        if is_fatal(trial.outcome):
+            return
+        # An exact miss may yet be put down to rounding.
+        if trial.wrong and all(check.random for check, _ in trial.missed):
+            lost.update(credit.name for credit in suite.credits if trial.fails(credit))
+
+
+def run_cases(suite: Suite, answers: Answers, made: Sequence[Trial | None] = ()) -> Iterator[Trial]:
+    """Whole trials, which hints need, up to a hang or a crash. Those `made` are not repeated."""
+    pairs = zip_longest(suite.cases, made)
+    kept = [t if t and (t.case is case or is_fatal(t.outcome)) else None for case, t in pairs]
+    new = _attempts(suite, [c for c, t in zip(suite.cases, kept, strict=True) if not t], answers)
+    for trial in (trial or next(new) for trial in kept):
         yield trial
         if is_fatal(trial.outcome):
             return
@@ -92,10 +134,10 @@ def same_result(one: Outcome, other: Outcome) -> bool:
 
 def varies(suite: Suite, answers: Answers) -> bool:
     """Whether different generators ever give different results."""
-    call = Call(suite.name, suite.replay or (), suite.returns, 0)
-    first = answers.call(call)
+    calls = [Call(suite.name, suite.replay or (), suite.returns, seed) for seed in range(REPLAYS)]
+    outcomes = chain(outcomes_of(calls[:2], answers), outcomes_of(calls[2:], answers))
+    first = next(outcomes)
     if first.fault:
         return False
-    later = (answers.call(replace(call, seed=seed)) for seed in range(1, REPLAYS))
-    different = next((outcome for outcome in later if not same_result(first, outcome)), None)
+    different = next((outcome for outcome in outcomes if not same_result(first, outcome)), None)
     return different is not None and not different.fault

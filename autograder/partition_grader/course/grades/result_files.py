@@ -1,7 +1,7 @@
 """The file that keeps what grading found in one submission."""
 
 import json
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from partition_grader.course.config import Course
@@ -63,5 +63,5 @@ def read_all(course: Course, lesson: str, only: str | None = None) -> dict[str, 
     return {s: result for s in students if (result := read(course, lesson, s))}
 
 
-def _known(cls: type, data: dict[str, Any]) -> dict[str, Any]:
-    return {f.name: data[f.name] for f in fields(cls) if f.name in data}
+def _known(cls: Any, data: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in data.items() if name in cls.__dataclass_fields__}

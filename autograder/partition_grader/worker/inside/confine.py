@@ -14,7 +14,8 @@ _CAPABILITY_VERSION_3 = 0x20080522
 _PROC = Path("/proc")
 _PROC_FILES = "cpuinfo meminfo stat self/maps self/stat self/statm self/status"
 _CAP_DAC_OVERRIDE = 1 << 1
-_PR_GET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 21, 38
+_PR_GET_SECCOMP, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 21, 22, 38
+_SECCOMP_MODE_FILTER = 2
 
 
 def confinement_problem() -> str | None:
@@ -54,10 +55,10 @@ class Confinement:
             self.files.close()  # or this worker could add rules for the next
         else:
             self._require_closed_folders()
+        if self.guard_signals:
+            self.guard_signals()
         if self.filter:
-            if self.guard_signals:
-                self.guard_signals(self.filter)
-            self.filter.load()
+            _load(self.filter)
 
     def _require_closed_folders(self) -> None:
         for folder in self.access.hidden:
@@ -111,6 +112,16 @@ def _narrow_proc(tops: set[Path]) -> None:
                 os.open(f"/proc/{name}", os.O_PATH)  # left open, or the kernel may renew the inode
                 rules.allow_path(f"/proc/{name}", FS.READ_FILE)
         rules.restrict()
+
+
+class _Program(ctypes.Structure):
+    _fields_ = ("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p)
+
+
+def _load(bpf: bytes) -> None:
+    program = _Program(len(bpf) // 8, bpf)
+    if libc().prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(program), 0, 0):
+        raise OSError(ctypes.get_errno(), "the seccomp filter could not be loaded")
 
 
 def _drop_capabilities() -> None:

@@ -23,7 +23,7 @@ from . import kernel, wire
 from .confine import Confinement, become, libc
 from .folders import empty
 from .group import followers
-from .notebook import Notebook
+from .notebook import Notebook, prepare
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 
@@ -69,11 +69,12 @@ def _serve_forks(settings: dict[str, Any], shell: Any, confinement: Confinement 
                 if pid and len(followers(pid)) > 2 * settings["limits"]["processes"]:
                     os.killpg(pid, signal.SIGKILL)
                 continue
-            order, fds, _, _ = socket.recv_fds(control, 32, 1)
+            order, fds, _, _ = socket.recv_fds(control, len(wire.START) + wire.MAX_SETUP, 1)
             if not order:
                 break
             answer, pid = _end(pid) if pid else 0, 0
-            if order == b"start":
+            if order.startswith(wire.START):
+                prepare(order.removeprefix(wire.START).decode(errors="replace"), shell)
                 if (pid := os.fork()) == 0:
                     control.close()
                     os.set_inheritable(fds[0], False)

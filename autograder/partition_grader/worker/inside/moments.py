@@ -15,13 +15,19 @@ MAX_TRIES = 4
 
 
 class Moments:
-    def __init__(self, pieces: Mapping[int, Piece], added: Mapping[int, set[str]]) -> None:
-        """`added` has the new names that each step left behind, if it has been run."""
-        self.pieces, self.added = pieces, added
+    def __init__(
+        self, pieces: Mapping[int, Piece], added: Mapping[int, set[str]], same: set[int]
+    ) -> None:
+        """`added` has the new names that each step left behind, if it has been run.
+
+        `same` has the checks whose answer is known to act at the end just as it did then.
+        """
+        self.pieces, self.added, self.same = pieces, added, same
         self.firsts = {  # the step that first binds each name that Python does not have
             name: step
             for step in reversed([*pieces])
-            for name in (pieces[step].binds | added.get(step, set())) - vars(builtins).keys()
+            for name in pieces[step].binds | added.get(step, set())
+            if name not in vars(builtins)
         }
         # Each step that may alter what exists already, and the step from which that exists.
         self.upsets = dict(self._upsets())
@@ -35,7 +41,7 @@ class Moments:
         for ready in {*own, *map(self._last_helper, own)}:
             steps += [check for check in checks if check > ready][:1] or self._after_cell(ready)
         steps = sorted(set(steps))
-        steps = [END if self._is_settled(step) else step for step in reversed(steps)]
+        steps = [END if self.is_settled(step) else step for step in reversed(steps)]
         later = (piece for step, piece in self.pieces.items() if steps and step >= steps[0])
         is_replaced = any({name, "*"} & piece.binds and not piece.is_stub for piece in later)
         return list(dict.fromkeys([*steps, END] if is_replaced else [END, *steps]))
@@ -55,9 +61,10 @@ class Moments:
         rebinds = (s for s, since in self.upsets.items() if step < s < end and since <= step)
         return [next((s for s in rebinds if self.pieces[s].binds), end), end]
 
-    def _is_settled(self, moment: int) -> bool:
-        """Whether all that follows only adds new names, so that the end is as good."""
-        return not any(since < moment <= step for step, since in self.upsets.items())
+    def is_settled(self, moment: int) -> bool:
+        """Whether the end is as good, as it is if all that follows only adds new names."""
+        upsets = (since < moment <= step for step, since in self.upsets.items())
+        return moment in self.same or not any(upsets)
 
     def _upsets(self) -> Iterator[tuple[int, int]]:
         since, unseen = dict.fromkeys(vars(builtins), -1), END

@@ -1,8 +1,7 @@
 """Run a notebook statement by statement, and then answer the grader's requests."""
 
-import __future__
-
 import ast
+import contextlib
 import inspect
 import mmap
 import os
@@ -10,25 +9,39 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from IPython.core.async_helpers import get_asyncio_loop
 
+import partition_lab
 from partition_lab.engine.calls import Call, Definition, Fault, Outcome, Reply
 from partition_lab.engine.namespace import MAX_REPLY, MAX_TEXT, cpu_limit
+from partition_lab.engine.optional import optional
 from partition_lab.engine.stand_ins import put_in
-from partition_lab.engine.trials import FATAL
+from partition_lab.engine.trials import FATAL, is_fatal
 from partition_lab.tiers import Silent
 
 from .binders import Binders
 from .causes import Explained, quote
+from .footing import footing, is_same
 from .moments import Moments
-from .solutions import correct_functions
-from .statements import Piece, Statement, Unparsed, split
+from .solutions import SOLUTION, correct_functions
+from .statements import LAZY, Piece, Statement, Unparsed, split
 from .wire import PROGRESS
 
-_FUTURE = __future__.annotations.compiler_flag
+QUICK_SECONDS = 0.03
+"""How long calls may follow each other in one exchange, which has one call's time limit."""
+
+
+@cache
+def prepare(setup: str, shell: Any) -> None:
+    """Compile a lesson's first cell before the fork, as the student's and as the solutions'."""
+    for label in "cell", SOLUTION:
+        for piece in split(setup, 0, shell.transform_cell, label):
+            if isinstance(piece, Statement):
+                with contextlib.suppress(Exception):
+                    piece.code(False), piece.reads, piece.binds, piece.is_stub
 
 
 class Notebook:
@@ -41,7 +54,8 @@ class Notebook:
         self.binders = Binders(self.names, self.answers.culprits)
         self.earlier: dict[str, Reply] = {}  # replies as they were before a blank cell or a `del`
         self.added: dict[int, set[str]] = {}  # by the steps that may bind names unseen
-        self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        self.checked: dict[int, tuple[str, list[Any]]] = {}  # each check's answer, and its footing
+        self.lazy = False  # whether `annotations` has been imported from __future__
         self.home, self.pid = os.getcwd(), os.getpid()
 
     def load(
@@ -62,7 +76,7 @@ class Notebook:
             sys.path.append(notebook["folder"])
         Silent.worked = dict(notebook["worked"])
         self.lost, self.seconds, self.pause = dict(lost), seconds, pause
-        self.running = self._steps(notebook["cells"], given)
+        self.running = self._steps(notebook["cells"], given, notebook["is_first"])
         return self.resume(until)
 
     def resume(self, until: int) -> Fault | bool:
@@ -72,8 +86,18 @@ class Notebook:
             state = next(self.running, True)
         return self._tidy(state) if isinstance(state, Fault) else state
 
+    def swap(self, name: str, solutions: list[str], given: list[str]) -> bool:
+        """Put correct functions in place. Says whether `name` acts as if they always had been."""
+        if not footing(name, self.names, given):
+            return False
+        with cpu_limit(self.seconds):
+            put_in(correct_functions(solutions, given, self.shell.transform_cell), self.names)
+        return True
+
     def moments(self, names: Sequence[str]) -> list[list[int]]:
-        return list(map(Moments(self.pieces, self.added).of, names))
+        with self.shell.builtin_trap:
+            same = {s for s, (n, then) in self.checked.items() if is_same(then, self._footing(n))}
+        return list(map(Moments(self.pieces, self.added, same).of, names))
 
     def sources(self, names: Sequence[str], answers: Sequence[str]) -> list[list[list[int]]]:
         return [[piece.span for piece in self.binders.behind(name, answers)] for name in names]
@@ -94,8 +118,17 @@ class Notebook:
             return [_clean(item) if isinstance(item, str) else item for item in reply]
         return _clean(reply, MAX_REPLY) if isinstance(reply, str) else reply
 
-    def call(self, call: Call, seconds: float) -> Outcome:
+    def calls(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
         self.answers.seconds = seconds
+        outcomes, deadline = list[Outcome](), time.monotonic() + QUICK_SECONDS
+        for call in calls:
+            PROGRESS.pack_into(self.progress, 0, len(outcomes), seconds)
+            outcomes.append(self._call(call))
+            if is_fatal(outcomes[-1]) or time.monotonic() > deadline or os.getpid() != self.pid:
+                break
+        return outcomes
+
+    def _call(self, call: Call) -> Outcome:
         try:
             outcome = self.answers.call(call)
         except KeyboardInterrupt as error:
@@ -109,11 +142,12 @@ class Notebook:
         return replace(outcome, fault=fault and self._tidy(fault), printed=printed)
 
     def _steps(
-        self, cells: list[str], given: tuple[list[str], list[str]]
+        self, cells: list[str], given: tuple[list[str], list[str]], is_first: bool
     ) -> Iterator[Fault | bool]:
         """Steps are numbered: first each cell is read, and then each statement is run."""
         correct = correct_functions(*given, self.shell.transform_cell)
         self.pieces = dict(enumerate(self._read(cells), len(cells)))
+        foreseen = cache(lambda: Moments(self.pieces, self.added, set()))
         deadline = time.process_time() + 3 * self.seconds
         for step, piece in self.pieces.items():
             put_in(correct, self.names)  # each time, so that an alias or a default gets it too
@@ -124,6 +158,9 @@ class Notebook:
             if isinstance(piece, Unparsed):
                 self.answers.fail(piece, Fault("error", piece.message), typed=True)
                 continue
+            # Only a notebook's first worker is asked for its moments.
+            if piece.checks and is_first and not foreseen().is_settled(step):
+                self.checked[step] = piece.checks, self._footing(piece.checks)
             if fault := self.lost.get(step):
                 self.answers.fail(piece, fault)
             elif not self._is_leftover(piece):
@@ -147,7 +184,7 @@ class Notebook:
         for step, cell in enumerate(cells):
             if step not in self.lost:
                 PROGRESS.pack_into(self.progress, 0, step, self.seconds)
-                pieces += split(cell, step, self.shell.transform_cell)
+                pieces += split(cell, step, self.shell.transform_cell, "cell")
         return pieces
 
     def _run(self, step: int, statement: Statement, seconds: float) -> Fault | None:
@@ -155,6 +192,8 @@ class Notebook:
         if statement.is_blank or statement.checks:
             kept = [statement.checks] if statement.checks else statement.binds
             self.earlier |= {name: self.reply(name) for name in kept}
+        if statement.is_idle and self._is_ours(statement):
+            return None
         before = set(self.names) if statement.binds_unseen else None
         try:
             with self.binders.watching(statement), cpu_limit(seconds):
@@ -176,12 +215,16 @@ class Notebook:
         self.answers.succeed(statement)
         return None
 
+    def _footing(self, name: str) -> list[Any]:
+        return optional(lambda: footing(name, self.names), list[Any]())
+
+    def _is_ours(self, statement: Statement) -> bool:
+        """Whether it reads only the helper's commands, and no function of the student's own."""
+        return all(self.names.get(n) is getattr(partition_lab, n, 0) for n in statement.reads)
+
     def _execute(self, statement: Statement) -> None:
-        module = ast.Module([statement.node], [])
-        # As from Python 3.14 on, a function's annotations cannot stop it from being defined.
-        lazy = _FUTURE if isinstance(statement.node, ast.FunctionDef) else 0
-        code = compile(module, statement.filename, "exec", self.flags | lazy, dont_inherit=True)
-        self.flags |= code.co_flags & _FUTURE & ~lazy
+        code = statement.code(self.lazy)
+        self.lazy |= bool(code.co_flags & LAZY) and not statement.is_definition
         sys.path_importer_cache.pop(self.home, None)  # the notebook may have just written a module
         result = eval(code, self.names)
         if code.co_flags & inspect.CO_COROUTINE:

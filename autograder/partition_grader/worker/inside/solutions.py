@@ -1,11 +1,13 @@
 """Make the instructor's functions, in a namespace of their own."""
 
-import ast
 import contextlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from .statements import Statement, split
+
+SOLUTION = "solution"
+"""What their cells are called in a traceback."""
 
 
 def correct_functions(
@@ -14,8 +16,8 @@ def correct_functions(
     """Those of `wanted` that the cells define. As in a notebook, an error costs one statement."""
     names: dict[str, Any] = {"__name__": "worked_solution"}
     for number, cell in enumerate(cells):
-        for piece in split(cell, number, transform, "solution"):
+        for piece in split(cell, number, transform, SOLUTION):
             if isinstance(piece, Statement) and not piece.is_idle:
                 with contextlib.suppress(Exception):
-                    exec(compile(ast.Module([piece.node], []), piece.filename, "exec"), names)
+                    exec(piece.code(False), names)
     return {name: names[name] for name in wanted if name in names}

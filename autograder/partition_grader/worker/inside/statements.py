@@ -1,12 +1,16 @@
 """Cut a cell into top-level statements, so that a bad one costs only itself."""
 
+import __future__
+
 import ast
 import linecache
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from types import CodeType
 
+LAZY = __future__.annotations.compiler_flag
 MAX_JOINS = 100
 """How many unindented lines a string or bracket may span in a cell that has a syntax error."""
 
@@ -26,6 +30,12 @@ class Statement:
     filename: str
     cell: int
     node: ast.stmt
+
+    @cache  # noqa: B019 (statements last as long as their process)
+    def code(self, lazy: bool = False) -> CodeType:
+        """`lazy` leaves annotations unevaluated. As in Python 3.14, a function's always are."""
+        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | (LAZY if lazy or self.is_definition else 0)
+        return compile(ast.Module([self.node], []), self.filename, "exec", flags, dont_inherit=True)
 
     @property
     def span(self) -> list[int]:
@@ -139,9 +149,8 @@ class Unparsed:
 Piece = Statement | Unparsed
 
 
-def split(
-    cell: str, number: int, transform: Callable[[str], str], label: str = "cell"
-) -> list[Piece]:
+@cache
+def split(cell: str, number: int, transform: Callable[[str], str], label: str) -> list[Piece]:
     """`transform` turns IPython's syntax into Python. It is slow, so plain cells go without."""
     filename = f"<{label} {number + 1}>"
     while magic := _CELL_MAGIC.match(cell):

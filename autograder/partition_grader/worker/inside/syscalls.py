@@ -3,6 +3,7 @@
 import errno
 import os
 import socket
+import tempfile
 from typing import Any
 
 import pyseccomp as sc
@@ -27,7 +28,8 @@ _F_SETOWN, _F_SETOWN_EX, _F_SETLEASE = 8, 15, 1024
 _INT = 0xFFFFFFFF
 
 
-def common_filter(landlock_abi: int) -> Any:
+def common_filter(landlock_abi: int) -> bytes:
+    """Compiled, which would otherwise take each worker longer than its fork does."""
     rules, deny = sc.SyscallFilter(sc.ALLOW), sc.ERRNO(errno.EPERM)
     for name in _DENIED.split():
         _add(rules, deny, name)
@@ -52,15 +54,19 @@ def common_filter(landlock_abi: int) -> Any:
     # These seem to succeed, but every process stays in the group that is killed at the end.
     for name in "setsid", "setpgid":
         _add(rules, sc.ERRNO(0), name)
-    return rules
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()
 
 
-def keep_signals_in(rules: Any) -> None:
+def keep_signals_in() -> None:
     """For kernels whose Landlock cannot: let this process signal only itself."""
-    deny = sc.ERRNO(errno.EPERM)
+    rules, deny = sc.SyscallFilter(sc.ALLOW), sc.ERRNO(errno.EPERM)
     for name in "kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo":
         _add(rules, deny, name, sc.Arg(0, sc.NE, os.getpid()))
     _add(rules, deny, "pidfd_send_signal")
+    rules.load()
 
 
 def _add(rules: Any, action: int, call: str | int, *conditions: Any) -> None:
