@@ -64,9 +64,6 @@ def judge(
 
     made = list(run_briefly(suite, answers, progress))
     trials = [trial for trial in made if trial]
-    if hints and any(trial.wrong for trial in trials) and not is_fatal(trials[-1].outcome):
-        trials = list(run_cases(suite, answers, made))
-        made = [*trials]
     unreached = {name for case in suite.cases[len(made) :] for name in case.aspects}
     faults = [trial.outcome.fault for trial in trials]
     if all(f and f.kind == "stub" and f.origin not in suite.siblings for f in faults):
@@ -87,15 +84,29 @@ def judge(
     failed = [c for c in suite.credits if c.name in lost or any(t.fails(c) for t in trials)]
     uses_options = any(f and f.origin == OWN_OPTIONS for f in faults)
     evidence = Evidence(suite, trials, failed, answers, practice)
+    verdict = replace(verdict, example=optional(lambda: evidence.smallest, None))
+    if hints:
+        whole = optional(lambda: _in_full(evidence, made), evidence)
+        cause = verdict.cause or optional(lambda: diagnose(whole), None)
+        verdict = replace(verdict, cause=cause, note=optional(lambda: _right_parts(whole), ""))
     return replace(
         verdict,
-        cause=verdict.cause or (optional(lambda: diagnose(evidence), None) if hints else None),
-        example=optional(lambda: evidence.smallest, None),
         parameters=suite.parameters,
-        note=optional(lambda: _right_parts(trials), "") if hints else "",
         missing_package=next((f.origin for f in faults if f and f.kind == "import"), ""),
         unfinished=_unfinished(faults[-1]) or _OWN_OPTIONS * uses_options,
     )
+
+
+def _in_full(e: Evidence, made: Sequence[Trial | None]) -> Evidence:
+    """Hints need whole cases. The practice ones will do, and are run for their mistakes anyway."""
+    is_brief = any(case.glance for case in e.suite.cases)
+    if not (is_brief and e.wrong) or is_fatal(e.trials[-1].outcome):
+        return e
+    if e.known is not e and e.known.wrong and not is_fatal(e.known.trials[-1].outcome):
+        side = [credit for credit in e.failed if credit.name in SIDE_ASPECTS]
+        return replace(e.known, failed=[*e.known.failed, *side])
+    trials = list(run_cases(e.suite, e.answers, made))
+    return replace(e, trials=trials, practice=None)
 
 
 def _allowing_for_rounding(
@@ -155,11 +166,11 @@ def _score(suite: Suite, aspects: dict[str, bool]) -> float:
     return float(sum(credit.points for credit in passed))
 
 
-def _right_parts(trials: list[Trial]) -> str:
-    if any(trial.trace.trouble for trial in trials):
+def _right_parts(e: Evidence) -> str:
+    if not e.has_numbers:
         return ""
-    wrong = {check.probe.part for trial in trials for check, _ in trial.missed}
-    names = list(trials[0].case.shapes)
+    wrong = {check.probe.part for trial in e.trials for check, _ in trial.missed}
+    names = list(e.trials[0].case.shapes)
     good, bad = [n for n in names if n not in wrong], [n for n in names if n in wrong]
     return f"{_are(good)} right, {_are(bad)} not." if good and bad else ""
 
