@@ -48,6 +48,9 @@ class InProcess(Namespace):
     def sources(self, names, answers):
         return [[] for _ in names]
 
+    def describe_all(self, names):
+        return [*map(self.describe, names)]
+
     def visit(self, *_):
         pass
 

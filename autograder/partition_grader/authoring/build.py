@@ -1,7 +1,7 @@
 """Generate what a student receives: a notebook for each lesson, and the helper's practice cases."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import is_dataclass, replace
+from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -105,7 +105,7 @@ def _alike(a: Any, b: Any) -> bool:
     if type(a) is not type(b):
         return False
     if is_dataclass(a):
-        return _alike(vars(a), vars(b))
+        return all(_alike(getattr(a, f.name), getattr(b, f.name)) for f in fields(a))
     if isinstance(a, dict):
         return _alike(list(a), list(b)) and _alike(list(a.values()), list(b.values()))
     if isinstance(a, list):

@@ -89,9 +89,10 @@ class _Search:
         if own.has_hints or own.verdict.status != "failed":
             return own
         self.session.visit(own.moment)
-        told = self.judge(name, True)
-        verdict = replace(own.verdict, cause=told.cause, note=told.note, example=told.example)
-        return Attempt(verdict, own.moment)
+        told, scored = self.judge(name, True), own.verdict
+        if told.score == scored.score:  # an answer that is not repeatable keeps its first score
+            scored = replace(scored, aspects=told.aspects, example=told.example)
+        return Attempt(replace(scored, cause=told.cause, note=told.note), own.moment)
 
     def _uses(self, name: str, others: Sequence[str]) -> bool:
         return not set(others).isdisjoint(self.session.describe(name).uses)

@@ -39,8 +39,8 @@ class Shown:
 def judge_all(scheme: Scheme, session: Session) -> dict[str, tuple[Verdict, Shown]]:
     """The session must be at the end of the notebook, and have seen no call."""
     names = scheme.exercises
-    sources = session.sources(names, names)
-    shown = {n: Shown(s, session.describe(n).fault) for n, s in zip(names, sources, strict=True)}
+    found = zip(names, session.sources(names, names), session.describe_all(names), strict=True)
+    shown = {name: Shown(spans, definition.fault) for name, spans, definition in found}
 
     def judged(name: str, hints: bool) -> Verdict:
         return judge(scheme.suites[name], session, None, partial(scheme.practice, name), hints)

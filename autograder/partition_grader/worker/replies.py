@@ -33,7 +33,11 @@ def is_outcome(value: Any, call: Call) -> bool:
     )
 
 
-def is_definition(value: Any) -> bool:
+def are_definitions(value: Any) -> bool:
+    return _is_list(value) and all(map(_is_definition, value))
+
+
+def _is_definition(value: Any) -> bool:
     return (
         isinstance(value, Definition)
         and _is_text(value.state)

@@ -102,11 +102,20 @@ class Session:
         return [[] for _ in names] if isinstance(answer, Fault) else answer
 
     def describe(self, name: str) -> Definition:
-        if name not in self._definitions:
-            answer = self._ask(["describe", name], replies.is_definition, self._limits.call_seconds)
-            is_fault = isinstance(answer, Fault)
-            self._definitions[name] = Definition("missing", fault=answer) if is_fault else answer
-        return self._definitions[name]
+        return self._definitions.get(name) or self.describe_all([name])[0]
+
+    def describe_all(self, names: Sequence[str]) -> list[Definition]:
+        """In one exchange, unless one of them does not bear being looked at."""
+
+        def is_valid(found: Any) -> bool:
+            return replies.are_definitions(found) and len(found) == len(names)
+
+        found = self._ask(["describe", names], is_valid, self._limits.call_seconds)
+        if not isinstance(found, Fault):
+            self._definitions |= zip(names, found, strict=True)
+        elif len(names) == 1:
+            self._definitions[names[0]] = Definition("missing", fault=found)
+        return [self.describe(name) for name in names]
 
     def reply(self, name: str) -> Reply:
         answer = self._ask(["reply", name], replies.is_reply, self._limits.call_seconds)

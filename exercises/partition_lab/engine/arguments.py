@@ -86,7 +86,8 @@ class Arguments:
 
     @functools.cached_property
     def _originals(self) -> list[Any]:
-        return [self._rng if isinstance(a, Rng) else live(a) for a in self._plain]
+        made = (a if isinstance(a, np.ndarray) else live(a) for a in self._plain)
+        return [self._rng if isinstance(a, Rng) else a for a in made]
 
     def fresh(self) -> list[Any]:
         self._compare()

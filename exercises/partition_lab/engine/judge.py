@@ -71,7 +71,10 @@ def judge(
             return _broken(blank, definition.fault)
         return replace(blank, note=_WORKED if worked else "")
 
-    aspects = _aspects(suite, answers, trials, unreached)
+    aspects = _aspects(suite, trials, unreached)
+    if FRESH in aspects:  # with no points at stake it is only shown, as a hint is
+        matters = hints or _score(suite, aspects) > 0
+        aspects[FRESH] = matters and not is_fatal(trials[-1].outcome) and varies(suite, answers)
     verdict = replace(blank, status="passed", score=_score(suite, aspects), aspects=aspects)
     if all(aspects.values()):
         ignores_rng = suite.replay and not any(trial.outcome.used_rng for trial in trials)
@@ -146,15 +149,11 @@ def _by_cases(suite: Suite, trials: list[Trial], unreached: set[str]) -> dict[st
     }
 
 
-def _aspects(
-    suite: Suite, answers: Answers, trials: list[Trial], unreached: set[str]
-) -> dict[str, bool]:
+def _aspects(suite: Suite, trials: list[Trial], unreached: set[str]) -> dict[str, bool]:
     aspects = {credit.name: True for credit in suite.credits} | _by_cases(suite, trials, unreached)
     outcomes = [trial.outcome for trial in trials]
     aspects[SHAPES] = any(o.parts for o in outcomes) and not any(t.misshapen for t in trials)
     aspects[ARGUMENTS] = not any(outcome.changed for outcome in outcomes)
-    if FRESH in aspects:
-        aspects[FRESH] = not is_fatal(outcomes[-1]) and varies(suite, answers)
     return aspects
 
 

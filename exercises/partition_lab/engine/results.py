@@ -37,20 +37,20 @@ def _numbers(value: Any, name: str) -> Array:
         value = list(islice(value, MAX_ENTRIES))
     if hasattr(value, "detach"):  # a tensor that tracks gradients refuses to become an array
         value = value.detach()
-    refusal = FormError(f"{name} should be numbers in one regular array, but is {_kind(value)}.")
     try:
         array = np.asarray(value)
     except (TypeError, ValueError):
-        raise refusal from None
+        raise _irregular(value, name) from None
     if array.size > MAX_ENTRIES:
         raise FormError(f"{name} has shape {array.shape}, which is far too large.")
     exact = array.dtype == object and all(isinstance(item, Number) for item in array.flat)
     if array.dtype.kind not in "biuf" and not exact:
-        raise refusal
+        raise _irregular(value, name)
     return array.astype(np.float64)
 
 
-def _kind(value: object) -> str:
+def _irregular(value: object, name: str) -> FormError:
+    kind = "None" if value is None else f"of type {type(value).__name__}"
     if isinstance(value, tuple | list):
-        return f"a {type(value).__name__} of {len(value)} other things"
-    return "None" if value is None else f"of type {type(value).__name__}"
+        kind = f"a {type(value).__name__} of {len(value)} other things"
+    return FormError(f"{name} should be numbers in one regular array, but is {kind}.")

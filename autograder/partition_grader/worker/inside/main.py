@@ -23,7 +23,8 @@ from . import kernel, wire
 from .confine import Confinement, become, libc
 from .folders import empty
 from .group import followers
-from .notebook import Notebook, prepare
+from .notebook import Notebook
+from .running import prepare
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 

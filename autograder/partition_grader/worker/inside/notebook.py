@@ -1,61 +1,33 @@
-"""Run a notebook statement by statement, and then answer the grader's requests."""
+"""The requests that a worker serves."""
 
-import ast
-import contextlib
-import inspect
 import mmap
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, cached_property
 from typing import Any
 
-from IPython.core.async_helpers import get_asyncio_loop
-
-import partition_lab
 from partition_lab.engine.calls import Call, Definition, Fault, Outcome, Reply
 from partition_lab.engine.namespace import MAX_REPLY, MAX_TEXT, cpu_limit
-from partition_lab.engine.optional import optional
 from partition_lab.engine.stand_ins import put_in
-from partition_lab.engine.trials import FATAL, is_fatal
+from partition_lab.engine.trials import is_fatal
 from partition_lab.tiers import Silent
 
-from .binders import Binders
-from .causes import Explained, quote
-from .footing import footing, is_same
-from .moments import Moments
-from .solutions import SOLUTION, correct_functions
-from .statements import LAZY, Piece, Statement, Unparsed, split
+from .footing import footing
+from .running import Run
+from .solutions import correct_functions
 from .wire import PROGRESS
 
 QUICK_SECONDS = 0.03
 """How long calls may follow each other in one exchange, which has one call's time limit."""
 
 
-@cache
-def prepare(setup: str, shell: Any) -> None:
-    """Compile a lesson's first cell before the fork, as the student's and as the solutions'."""
-    for label in "cell", SOLUTION:
-        for piece in split(setup, 0, shell.transform_cell, label):
-            if isinstance(piece, Statement):
-                with contextlib.suppress(Exception):
-                    piece.code(False), piece.reads, piece.binds, piece.is_stub
-
-
 class Notebook:
-    """Its public methods are the requests that a worker serves."""
+    """Each public method is a request. All that it gives back is short, and names no path."""
 
     def __init__(self, shell: Any, progress: mmap.mmap) -> None:
         self.shell, self.progress = shell, progress
-        self.names: dict[str, Any] = shell.user_ns
-        self.answers = Explained(self.names)
-        self.binders = Binders(self.names, self.answers.culprits)
-        self.earlier: dict[str, Reply] = {}  # replies as they were before a blank cell or a `del`
-        self.added: dict[int, set[str]] = {}  # by the steps that may bind names unseen
-        self.checked: dict[int, tuple[str, list[Any]]] = {}  # each check's answer, and its footing
-        self.lazy = False  # whether `annotations` has been imported from __future__
         self.home, self.pid = os.getcwd(), os.getpid()
 
     def load(
@@ -75,13 +47,14 @@ class Notebook:
         if notebook["folder"]:
             sys.path.append(notebook["folder"])
         Silent.worked = dict(notebook["worked"])
-        self.lost, self.seconds, self.pause = dict(lost), seconds, pause
-        self.running = self._steps(notebook["cells"], given, notebook["is_first"])
+        self.run = Run(self.shell, self.progress, dict(lost), seconds, pause)
+        self.names, self.answers = self.run.names, self.run.answers
+        self.running = self.run.steps(notebook["cells"], given, notebook["is_first"])
         return self.resume(until)
 
     def resume(self, until: int) -> Fault | bool:
         """Run on. Gives True at that moment, False at a pause, or a fault past a limit."""
-        self.until = until
+        self.run.until = until
         with self.shell.builtin_trap:
             state = next(self.running, True)
         return self._tidy(state) if isinstance(state, Fault) else state
@@ -90,19 +63,22 @@ class Notebook:
         """Put correct functions in place. Says whether `name` acts as if they always had been."""
         if not footing(name, self.names, given):
             return False
-        with cpu_limit(self.seconds):
+        with cpu_limit(self.run.seconds):
             put_in(correct_functions(solutions, given, self.shell.transform_cell), self.names)
         return True
 
     def moments(self, names: Sequence[str]) -> list[list[int]]:
-        with self.shell.builtin_trap:
-            same = {s for s, (n, then) in self.checked.items() if is_same(then, self._footing(n))}
-        return list(map(Moments(self.pieces, self.added, same).of, names))
+        with self.shell.builtin_trap:  # which adds to the builtins, as it did at each check
+            return [*map(self.run.moments().of, names)]
 
     def sources(self, names: Sequence[str], answers: Sequence[str]) -> list[list[list[int]]]:
-        return [[piece.span for piece in self.binders.behind(name, answers)] for name in names]
+        behind = self.run.binders.behind
+        return [[piece.span for piece in behind(name, answers)] for name in names]
 
-    def describe(self, name: str) -> Definition:
+    def describe(self, names: Sequence[str]) -> list[Definition]:
+        return [*map(self._describe, names)]
+
+    def _describe(self, name: str) -> Definition:
         try:
             definition = self.answers.describe(name)
         except Exception:  # an object that resists inspection can still be called
@@ -111,9 +87,7 @@ class Notebook:
         return Definition(definition.state, definition.uses[:500], fault and self._tidy(fault))
 
     def reply(self, name: str) -> Reply:
-        reply = self.answers.typed.get(name) or self.answers.reply(name)
-        if reply is None or reply == "":
-            reply = self.earlier.get(name, reply)
+        reply = self.run.reply(name)
         if isinstance(reply, list):
             return [_clean(item) if isinstance(item, str) else item for item in reply]
         return _clean(reply, MAX_REPLY) if isinstance(reply, str) else reply
@@ -140,111 +114,6 @@ class Notebook:
             fault = self.answers.failed.get(call.name, fault)
         printed = self._scrub(outcome.printed)
         return replace(outcome, fault=fault and self._tidy(fault), printed=printed)
-
-    def _steps(
-        self, cells: list[str], given: tuple[list[str], list[str]], is_first: bool
-    ) -> Iterator[Fault | bool]:
-        """Steps are numbered: first each cell is read, and then each statement is run."""
-        correct = correct_functions(*given, self.shell.transform_cell)
-        self.pieces = dict(enumerate(self._read(cells), len(cells)))
-        foreseen = cache(lambda: Moments(self.pieces, self.added, set()))
-        deadline = time.process_time() + 3 * self.seconds
-        for step, piece in self.pieces.items():
-            put_in(correct, self.names)  # each time, so that an alias or a default gets it too
-            while step >= self.until:
-                began = time.process_time()
-                yield True
-                deadline += deadline and time.process_time() - began
-            if isinstance(piece, Unparsed):
-                self.answers.fail(piece, Fault("error", piece.message), typed=True)
-                continue
-            # Only a notebook's first worker is asked for its moments.
-            if piece.checks and is_first and not foreseen().is_settled(step):
-                self.checked[step] = piece.checks, self._footing(piece.checks)
-            if fault := self.lost.get(step):
-                self.answers.fail(piece, fault)
-            elif not self._is_leftover(piece):
-                # Once a notebook has proved slow, experiments get less time than definitions.
-                hurried = time.process_time() > deadline and not self._is_needed(piece)
-                fault = self._run(step, piece, self.seconds / 20 if hurried else self.seconds)
-                if fault and fault.kind in ("time", "memory"):
-                    yield fault
-                elif self.pause:
-                    yield False
-            if fault and fault.kind == "time":
-                deadline = 0
-        put_in(correct, self.names)
-
-    def _is_leftover(self, statement: Statement) -> bool:
-        """Whether this is a stub that would replace the work above it."""
-        return statement.is_stub and all(callable(self.names.get(n)) for n in statement.binds)
-
-    def _read(self, cells: list[str]) -> list[Piece]:
-        pieces: list[Piece] = []
-        for step, cell in enumerate(cells):
-            if step not in self.lost:
-                PROGRESS.pack_into(self.progress, 0, step, self.seconds)
-                pieces += split(cell, step, self.shell.transform_cell, "cell")
-        return pieces
-
-    def _run(self, step: int, statement: Statement, seconds: float) -> Fault | None:
-        PROGRESS.pack_into(self.progress, 0, step, seconds)
-        if statement.is_blank or statement.checks:
-            kept = [statement.checks] if statement.checks else statement.binds
-            self.earlier |= {name: self.reply(name) for name in kept}
-        if statement.is_idle and self._is_ours(statement):
-            return None
-        before = set(self.names) if statement.binds_unseen else None
-        try:
-            with self.binders.watching(statement), cpu_limit(seconds):
-                self._execute(statement)
-        except BaseException as error:
-            fault = self.answers.fault(error)
-            if isinstance(error, SyntaxError) and error.filename == statement.filename:
-                line = quote(statement.filename, error.lineno or 1)
-                fault = Fault("error", f"SyntaxError: {error.msg}", [line])
-            cause = self.answers.cause_of(error)
-            kept_fault = cause if cause and cause.kind in FATAL else fault
-            self.answers.fail(statement, kept_fault, typed=isinstance(error, NameError))
-            return fault
-        finally:
-            if os.getpid() != self.pid:  # the statement forked, and this is its child
-                os._exit(0)
-            if before is not None:
-                self.added[step] = self.names.keys() - before
-        self.answers.succeed(statement)
-        return None
-
-    def _footing(self, name: str) -> list[Any]:
-        return optional(lambda: footing(name, self.names), list[Any]())
-
-    def _is_ours(self, statement: Statement) -> bool:
-        """Whether it reads only the helper's commands, and no function of the student's own."""
-        return all(self.names.get(n) is getattr(partition_lab, n, 0) for n in statement.reads)
-
-    def _execute(self, statement: Statement) -> None:
-        code = statement.code(self.lazy)
-        self.lazy |= bool(code.co_flags & LAZY) and not statement.is_definition
-        sys.path_importer_cache.pop(self.home, None)  # the notebook may have just written a module
-        result = eval(code, self.names)
-        if code.co_flags & inspect.CO_COROUTINE:
-            get_asyncio_loop().run_until_complete(result)
-
-    def _is_needed(self, statement: Statement) -> bool:
-        return isinstance(statement.node, ast.FunctionDef | ast.Import | ast.ImportFrom) or (
-            not statement.binds.isdisjoint(self._read_by_functions)
-        )
-
-    @cached_property
-    def _read_by_functions(self) -> set[str]:
-        functions = ast.FunctionDef | ast.Lambda
-        return {
-            name
-            for piece in self.pieces.values()
-            if isinstance(piece, Statement)
-            and any(isinstance(node, functions) for node in ast.walk(piece.node))
-            for name in piece.reads
-        }
 
     def _tidy(self, fault: Fault) -> Fault:
         lines = list(map(_clean, fault.lines))
