@@ -12,22 +12,33 @@ from nbformat.v4 import new_code_cell
 from rich.console import Console
 from rich.table import Table
 
+from partition_grader.cases.full_tier import practice_suite
+from partition_grader.cases.mutants import mutants
 from partition_grader.lessons.assembling import source_notebook
 from partition_grader.lessons.catalog import Lesson, lessons
 from partition_grader.lessons.helper import copy_helper
 from partition_grader.lessons.markers import released_source
+from partition_grader.lessons.worked import run_program, worked_cells, worked_program
 from partition_grader.study.settings import write_settings
+from partition_lab.engine.judge import judge
+from partition_lab.engine.namespace import Namespace
 from partition_lab.tiers import SETTINGS
 
-# Each check's cell is timed inside the kernel. The wrong answer is the exercise's first mistake.
+# Each check's cell is timed inside the kernel.
 _TIMED = """
 import time as _time
 _start = _time.perf_counter(); check("NAME"); _seconds["NAME"] = _time.perf_counter() - _start
 """
-_WRONG = """
-from partition_grader.lessons.catalog import lesson_of as _lesson_of
-_right, NAME = NAME, _lesson_of("NAME").exercise("NAME").mistakes[0].function
-"""
+
+
+def wrong_answer(lesson: Lesson, name: str) -> str:
+    """The first small change to the solution that runs and fails, or else a result of None."""
+    for mutant in mutants(worked_cells(lesson)[name]):
+        names = run_program(f"{worked_program(lesson)}\n{mutant.source}")
+        example = judge(practice_suite(name), Namespace(names), hints=False).example
+        if example and example.missed:
+            return mutant.source
+    return f"def {name}(*args): pass"
 
 
 def run(lesson: Lesson, folder: Path, demos: bool, wrong: bool) -> tuple[float, dict[str, float]]:
@@ -36,9 +47,11 @@ def run(lesson: Lesson, folder: Path, demos: bool, wrong: bool) -> tuple[float, 
     cells: list[NotebookNode] = [new_code_cell("_seconds = {}")]
     for cell in notebook.cells:
         if (name := cell.id.removeprefix("test_")) != cell.id:
-            timed = _WRONG + _TIMED + "NAME = _right" if wrong else _TIMED
             coding = name in lesson.exercises
-            cell.source = timed.replace("NAME", name) if coding else released_source(cell)
+            cell.source = _TIMED.replace("NAME", name) if coding else released_source(cell)
+            if coding and wrong:
+                mistaken = f"_right = {name}\n{wrong_answer(lesson, name)}"
+                cell.source = f"{mistaken}\n{cell.source}\n{name} = _right"
         if demos or not cell.source.startswith("%%demo"):
             cells.append(cell)
     notebook.cells = [*cells, new_code_cell("import json; print(json.dumps(_seconds))")]
