@@ -34,7 +34,10 @@ _start = _time.perf_counter(); check("NAME"); _seconds["NAME"] = _time.perf_coun
 def wrong_answer(lesson: Lesson, name: str) -> str:
     """The first small change to the solution that runs and fails, or else a result of None."""
     for mutant in mutants(worked_cells(lesson)[name]):
-        names = run_program(f"{worked_program(lesson)}\n{mutant.source}")
+        try:
+            names = run_program(f"{worked_program(lesson)}\n{mutant.source}")
+        except SyntaxError:
+            continue
         example = judge(practice_suite(name), Namespace(names), hints=False).example
         if example and example.missed:
             return mutant.source
