@@ -56,24 +56,26 @@ def second_count(first: Array, n: int) -> Array:
     This is Fisher's exact test. Given both counts' total, the second is hypergeometric, and its
     tail is at most a geometric series. `FLUKES` more are allowed.
     """
-    log_factorial = _log_factorials(2 * n)
+    return np.asarray(_second_counts(n)[first] + FLUKES)
+
+
+@cache
+def _second_counts(n: int) -> Array:
+    """For every first count from 0 to n, by bisection."""
+    first = np.arange(n + 1)
+    log_factorial = np.concatenate([[0], np.cumsum(np.log(np.arange(1, 2 * n + 1)))])
 
     def log_choose(k: Array, of: int) -> Array:
         return np.asarray(log_factorial[of] - log_factorial[k] - log_factorial[of - k])
 
-    inside, outside = np.asarray(first), np.full(np.shape(first), n + 1)
+    inside, outside = first, np.full(n + 1, n + 1)
     while np.any(unsettled := outside - inside > 1):
         x = (inside + outside) // 2
         chance = log_choose(x, n) + log_choose(first, n) - log_choose(x + first, 2 * n)
         ratio = (n - x) * first / ((x + 1) * (n - first + 1))
         far = unsettled & (chance - np.log1p(-ratio) <= -_LOG)
         inside, outside = np.where(far, inside, x), np.where(far, x, outside)
-    return np.asarray(inside + FLUKES)
-
-
-@cache
-def _log_factorials(most: int) -> Array:
-    return np.concatenate([[0], np.cumsum(np.log(np.arange(1, most + 1)))])
+    return inside
 
 
 def catoni(spread: float, n: int) -> tuple[float, float]:

@@ -10,6 +10,8 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from importlib import import_module
 
+from threadpoolctl import threadpool_limits
+
 _MOST = 8
 
 
@@ -26,6 +28,8 @@ def drawing_processes(count: int) -> Iterator[Executor]:
 
 
 def _settle() -> None:
+    import_module("numpy")
+    threadpool_limits(1)  # on arrays this small, BLAS's other threads would only spin
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the command to handle
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -77,21 +78,18 @@ def _draw(oracle: Callable[[Call], Outcome], call: Call, purpose: bytes, calls: 
 def _shares(
     part: str, label: str, view: View, chances: Sequence[float], pilot: Draws, draws: Draws
 ) -> Check:
-    errors = view.errors()
+    errors, values = view.errors(), view.values(draws)
     cuts = [
         (at, threshold)
-        for at, column in enumerate(np.sort(view.values(pilot), axis=0).T)
-        for threshold in _thresholds(column, errors[at], chances)
+        for at, column in enumerate(np.sort(view.values(pilot).T).tolist())
+        for threshold in _thresholds(column, float(errors[at]), chances)
     ]
     which, thresholds = map(np.array, zip(*cuts, strict=True))
-    ordered = np.sort(view.values(draws).T)
-    n = ordered.shape[1]
     # Whatever rounding does, an answer's count lies between those at these two thresholds.
-    fewest, most = np.array(
-        [np.searchsorted(ordered[at], (t - errors[at], t + errors[at])) for at, t in cuts]
-    ).T
+    read, slack = values[:, which], errors[which]
+    fewest, most = (np.sum(read < t, axis=0) for t in (thresholds - slack, thresholds + slack))
     probe = Shares(part, len(next(iter(draws.values()))), view, which, thresholds)
-    return _check(probe, fewest, most, n, label)
+    return _check(probe, fewest, most, len(values), label)
 
 
 def _check(probe: Shares, fewest: Array, most: Array, n: int, label: str) -> Check:
@@ -103,12 +101,12 @@ def _check(probe: Shares, fewest: Array, most: Array, n: int, label: str) -> Che
     return Check(probe, expected, low, high, noise, label)
 
 
-def _thresholds(column: Array, error: float, chances: Sequence[float]) -> Iterator[float]:
+def _thresholds(column: list[float], error: float, chances: Sequence[float]) -> Iterator[float]:
     """At quantiles of a sorted column. An atom gets one on each side, clear of any rounding."""
     gap = 2.5 * error + 1e-9
-    for value in dict.fromkeys(column[[round(p * (len(column) - 1)) for p in chances]]):
-        below, above = np.searchsorted(column, (value - gap, value + gap))
-        is_atom = above - below > max(2, len(column) / 50)
+    for value in dict.fromkeys(column[round(p * (len(column) - 1))] for p in chances):
+        nearby = bisect_left(column, value + gap) - bisect_left(column, value - gap)
+        is_atom = nearby > max(2, len(column) / 50)
         if is_atom or value == column[0]:
             yield value - gap
         if is_atom or value != column[0]:

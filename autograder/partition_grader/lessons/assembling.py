@@ -6,10 +6,16 @@ from collections.abc import Mapping
 
 import nbformat
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_notebook
 
 from partition_grader.lessons.catalog import Lesson
-from partition_grader.lessons.cells import exercise_cells, id_cells, question_cells
+from partition_grader.lessons.cells import (
+    code_cell,
+    exercise_cells,
+    id_cells,
+    markdown_cell,
+    question_cells,
+)
 from partition_grader.lessons.markers import is_definition, released_source
 from partition_grader.questions import Key, freeze_key
 from partition_lab.engine.cases import Suite
@@ -62,11 +68,11 @@ def source_notebook(lesson: Lesson, drawn: Mapping[str, Suite | Key] | None = No
         elif kind == "demo":
             cells += demo_cells(label.split(), source)
         elif kind == "markdown":
-            cells.append(new_markdown_cell(source, id=_id(source)))
+            cells.append(markdown_cell(source, id=_id(source)))
         elif kind or any(earlier.cell_type == "code" for earlier in cells):
             raise ValueError(f"{lesson.name}: only the first code cell may lack a known marker")
         else:
-            cells.append(new_code_cell(find_helper(lesson.name) + source, id="setup"))
+            cells.append(code_cell(find_helper(lesson.name) + source, id="setup"))
             cells += id_cells() if any(key.form.variants for key in keys.values()) else []
     return new_lesson(lesson.name, cells)
 
@@ -93,12 +99,12 @@ def demo_cells(needs: list[str], source: str) -> list[NotebookNode]:
     experiment, _, picture = source.partition("\n### PICTURE\n")
     line = " ".join(["%%demo", *needs])
     shown = f"{line}\n{experiment.strip()}"
-    cells = [new_code_cell(shown, id=_id(shown), metadata={"tags": ["demo"]})]
+    cells = [code_cell(shown, id=_id(shown), metadata={"tags": ["demo"]})]
     if picture:
         # JupyterLab folds by `source_hidden`, and Colab by `cellView` and the title.
         folded = {"tags": ["demo"], "jupyter": {"source_hidden": True}, "cellView": "form"}
         drawing = f"{line} --picture\n# @title Draw the picture\n{picture.strip()}"
-        cells.append(new_code_cell(drawing, id=_id(drawing), metadata=folded))
+        cells.append(code_cell(drawing, id=_id(drawing), metadata=folded))
     return cells
 
 

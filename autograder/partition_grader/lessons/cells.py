@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat import NotebookNode, from_dict
 
 from partition_grader.lessons.markers import BLANK_TAG, SOLUTION
 from partition_grader.notebooks.quiz_cells import written_label
@@ -15,24 +14,35 @@ SOURCE_ID = "instructor"
 """The id for which the source notebook answers the questions that have numbers of one's own."""
 
 
+def markdown_cell(source: str, id: str, metadata: dict[str, Any] | None = None) -> NotebookNode:
+    """nbformat's own makers check every cell against its schema. Once a notebook is enough."""
+    cell = {"cell_type": "markdown", "id": id, "metadata": metadata or {}, "source": source}
+    return from_dict(cell)
+
+
+def code_cell(source: str, id: str, metadata: dict[str, Any] | None = None) -> NotebookNode:
+    cell = markdown_cell(source, id, metadata)
+    return NotebookNode(cell, cell_type="code", execution_count=None, outputs=[])
+
+
 def exercise_cells(name: str, source: str, points: float) -> list[NotebookNode]:
     if not SOLUTION.search(source):
         raise ValueError(f"The cell of {name} needs ### BEGIN SOLUTION and ### END SOLUTION lines")
-    answer = new_code_cell(source, id=name, metadata=_graded(name, solution=True))
+    answer = code_cell(source, id=name, metadata=_graded(name, solution=True))
     return [answer, _test_cell(name, points, f"  # {plural(points, 'point')}")]
 
 
 def question_cells(key: Key) -> list[NotebookNode]:
     name = key.form.name
-    cells = [new_markdown_cell(_prompt(key), id=f"prompt_{name}")]
+    cells = [markdown_cell(_prompt(key), id=f"prompt_{name}")]
     if key.form.kind == "written":
         rubric = "\n".join(f"- {line}" for line in key.rubric)
         source = f"{written_label(name)}\n\n" + _region(f"{key.why}\n\nRubric:\n\n{rubric}")
         metadata = _graded(name, solution=True, points=key.points)
-        answer = new_markdown_cell(source, id=name, metadata=metadata)
-        return [*cells, answer, new_code_cell(f'check("{name}")', id=f"check_{name}")]
+        answer = markdown_cell(source, id=name, metadata=metadata)
+        return [*cells, answer, code_cell(f'check("{name}")', id=f"check_{name}")]
     if key.form.variants:
-        cells.append(new_code_cell(f'ask("{name}")', id=f"ask_{name}"))
+        cells.append(code_cell(f'ask("{name}")', id=f"ask_{name}"))
     if key.form.kind == "number":
         blank, right = "...", repr(key.values[key.form.variant_for(SOURCE_ID)][0])
     else:
@@ -46,7 +56,7 @@ def id_cells() -> list[NotebookNode]:
         "take their numbers from it, so do not change it later. In self-study, leave it empty."
     )
     cell = _blank_cell("student_id", ID_NAME, '""', f'"{SOURCE_ID}"')
-    return [new_markdown_cell(text, id="prompt_student_id"), cell]
+    return [markdown_cell(text, id="prompt_student_id"), cell]
 
 
 def _prompt(key: Key) -> str:
@@ -66,7 +76,7 @@ def _prompt(key: Key) -> str:
 def _blank_cell(grade_id: str, variable: str, blank: str, right: str) -> NotebookNode:
     source = f"{variable} = {blank}\n" + _region(f"{variable} = {right}")
     metadata = {**_graded(grade_id, solution=True), "tags": [BLANK_TAG]}
-    return new_code_cell(source, id=grade_id, metadata=metadata)
+    return code_cell(source, id=grade_id, metadata=metadata)
 
 
 def _test_cell(name: str, points: float, remark: str = "") -> NotebookNode:
@@ -78,7 +88,7 @@ def _test_cell(name: str, points: float, remark: str = "") -> NotebookNode:
         "### END HIDDEN TESTS"
     )
     grade_id = f"test_{name}"
-    return new_code_cell(source, id=grade_id, metadata=_graded(grade_id, points=points))
+    return code_cell(source, id=grade_id, metadata=_graded(grade_id, points=points))
 
 
 def _region(text: str) -> str:

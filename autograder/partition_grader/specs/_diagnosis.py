@@ -8,6 +8,7 @@ An experiment with a small slip is right in most line-ups, so each slip has one 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from partition_lab.engine.probes import Pick
 
 LINE_UPS, SUSPECTS = 12, 9
 
+T = TypeVar("T")
 Run = Callable[..., Array]
 """Takes a generator and the setting, and gives what one implementation was seen to do."""
 
@@ -133,6 +135,19 @@ class Diagnosis:
         models = self.errors(np.array([self._run(bug, rng, setting) for bug in bugs]), *setting)
         gaps = (_sizes(models - own).max(axis=1) for own in self.errors(runs, *setting))
         return [bugs[np.argmin(gap)] for gap in gaps]
+
+
+def once_a_setting(function: Callable[..., T]) -> Callable[..., T]:
+    """Keeps the last result, since every suspect of a line-up asks for the same."""
+    last: dict[bytes, T] = {}
+
+    def remembering(*arrays: Array) -> T:
+        if (key := b"".join(array.tobytes() for array in arrays)) not in last:
+            last.clear()
+            last[key] = function(*arrays)
+        return last[key]
+
+    return remembering
 
 
 def two_modes(rng: np.random.Generator, scale: float) -> tuple[Array, Array, Array]:

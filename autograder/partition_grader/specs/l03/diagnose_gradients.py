@@ -10,6 +10,7 @@ from partition_grader.specs._diagnosis import (
     Diagnosis,
     Run,
     Slip,
+    once_a_setting,
     two_modes,
 )
 from partition_lab.engine.calls import Array
@@ -17,14 +18,20 @@ from partition_lab.engine.calls import Array
 RUNS, STATES = 100, ref.all_states(3)
 
 
+@once_a_setting
+def phases(v: Array, W: Array, b: Array, c: Array) -> tuple[Array, Array, Array]:
+    """The positive phase of dW, what each state adds to the negative one, and its chance."""
+    terms = STATES[:, :, None] * ref.hidden_probabilities(STATES, W, c)[:, None]
+    return ref.rbm_statistics(v, W, c)[0], terms, ref.rbm_visible_law(W, b, c)
+
+
 def estimator(particles: int, bend: Run = lambda p: p, finish: Run = lambda dW: dW) -> Run:
     """It draws its particles from `bend(p)`, and returns `finish(dW)`."""
 
-    def run(rng: Generator, v: Array, W: Array, b: Array, c: Array) -> Array:
-        law = ref.normalize(bend(ref.rbm_visible_law(W, b, c)))
-        shares = rng.multinomial(particles, law, RUNS) / particles
-        negative = np.einsum("rs,si,sj->rij", shares, STATES, ref.sigmoid(STATES @ W + c))
-        return finish(ref.rbm_statistics(v, W, c)[0] - negative).round(2)
+    def run(rng: Generator, *setting: Array) -> Array:
+        positive, terms, p = phases(*setting)
+        shares = rng.multinomial(particles, ref.normalize(bend(p)), RUNS) / particles
+        return finish(positive - np.tensordot(shares, terms, 1)).round(2)
 
     return run
 

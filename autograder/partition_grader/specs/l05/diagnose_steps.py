@@ -12,11 +12,13 @@ from partition_grader.specs._diagnosis import (
     Diagnosis,
     Run,
     Slip,
+    once_a_setting,
     two_modes,
 )
 from partition_lab.engine.calls import Array
 
 CHAINS, V, H = 100_000, ref.all_states(3), ref.all_states(2)
+true_step = once_a_setting(ref.gibbs_transition)
 
 
 def tallied(transition: Callable[..., Array]) -> Run:
@@ -36,7 +38,7 @@ def hidden_means(W: Array, b: Array, c: Array) -> Array:
 
 
 def hidden_for_each_unit(W: Array, b: Array, c: Array) -> Array:
-    return coins(ref.gibbs_transition(W, b, c) @ V)
+    return coins(true_step(W, b, c) @ V)
 
 
 def one_uniform(W: Array, b: Array, c: Array) -> Array:
@@ -53,7 +55,7 @@ def setting(rng: Generator) -> Args:
 
 
 def error(moves: Array, W: Array, b: Array, c: Array) -> Array:
-    return np.asarray(moves - ref.gibbs_transition(W, b, c))
+    return np.asarray(moves - true_step(W, b, c))
 
 
 STATIONARY = " It leaves p(v) as it is. Is the Gibbs step the only move that does?"
@@ -70,12 +72,12 @@ BROKEN = [
     ),
     Broken(
         "five steps",
-        tallied(lambda *model: np.linalg.matrix_power(ref.gibbs_transition(*model), 5)),
+        tallied(lambda *model: np.linalg.matrix_power(true_step(*model), 5)),
         "You trusted one that takes five steps in a call." + STATIONARY,
     ),
     Broken(
         "half of the rows left behind",
-        tallied(lambda *model: (np.eye(8) + ref.gibbs_transition(*model)) / 2),
+        tallied(lambda *model: (np.eye(8) + true_step(*model)) / 2),
         "You trusted one that moves only half of its chains." + STATIONARY,
     ),
     Broken(
@@ -95,7 +97,7 @@ def misread(name: str, wrong: Callable[[Array], Array], hint: str) -> list[Slip]
     """The suspects are held against `wrong(T)`, by the total, the length or the worst error."""
 
     def measure(order: float, _: Array, moves: Array, *model: Array) -> Array:
-        T = ref.gibbs_transition(*model)
+        T = true_step(*model)
         return np.asarray(np.linalg.norm((moves - wrong(T)).ravel(), order))
 
     return [Slip(name, partial(measure, order), hint) for order in (1, 2, np.inf)]
@@ -122,9 +124,7 @@ SLIPS = [
         "the rows that sum to 1?",
     ),
 ]
-DIAGNOSIS = Diagnosis(
-    error, setting, tallied(ref.gibbs_transition), BROKEN, near=0.01, far=0.15, slips=SLIPS
-)
+DIAGNOSIS = Diagnosis(error, setting, tallied(true_step), BROKEN, near=0.01, far=0.15, slips=SLIPS)
 
 
 def diagnose_steps(moves: Array, W: Array, b: Array, c: Array) -> int:

@@ -1,20 +1,34 @@
+from itertools import accumulate
+
 import numpy as np
 from numpy.random import Generator
 
 import partition_reference as ref
 from partition_grader.spec import Args
-from partition_grader.specs._diagnosis import SIGNS_KEPT, Broken, Diagnosis, Run, two_modes
+from partition_grader.specs._diagnosis import (
+    SIGNS_KEPT,
+    Broken,
+    Diagnosis,
+    Run,
+    once_a_setting,
+    two_modes,
+)
 from partition_lab.engine.calls import Array
 
 CHAINS, STATES = 1_000_000, ref.all_states(3)
 CALLS = np.arange(1, 21)
 
 
+@once_a_setting
+def means_after(*model: Array) -> Array:
+    """The mean state after each number of steps from each state: (steps, states, visible)."""
+    T = ref.gibbs_transition(*model)
+    return np.array([*accumulate(range(5 * len(CALLS)), lambda x, _: T @ x, initial=STATES)])
+
+
 def chain_means(rows: Array, steps: Array, *model: Array) -> Array:
     """The mean state of chains that began at `rows`, after each number of steps."""
-    law = np.bincount(ref.state_index(rows), minlength=len(STATES)) / len(rows)
-    T = ref.gibbs_transition(*model)
-    return np.asarray([law @ np.linalg.matrix_power(T, k) for k in steps] @ STATES)
+    return np.asarray(means_after(*model)[steps][:, ref.state_index(rows)].mean(axis=1))
 
 
 def sampled(means: Run) -> Run:

@@ -1,25 +1,21 @@
-from functools import lru_cache
-
 import numpy as np
 from numpy.random import Generator
 
 import partition_reference as ref
 from partition_grader.spec import Args
-from partition_grader.specs._diagnosis import Broken, Diagnosis, Run, two_modes
+from partition_grader.specs._diagnosis import Broken, Diagnosis, Run, once_a_setting, two_modes
 from partition_lab.engine.calls import Array
-from partition_lab.engine.codec import decode, encode
 from partition_reference.annealing import tempered
 
 RUNS, STATES = 500, ref.all_states(3)
 BETAS = np.linspace(0, 1, 4)
 
 
-@lru_cache(maxsize=1)  # every suspect of a line-up runs on the same path
-def links(encoded_path: bytes) -> tuple[Array, dict[float, Array]]:
-    """The log-scores at each beta, and the running sums of each beta's transition matrix."""
-    W, b, c, b0 = decode(encoded_path)
+@once_a_setting
+def links(W: Array, b: Array, c: Array, b0: Array) -> tuple[Array, dict[float, Array]]:
+    """The log-scores at each beta, and the running sums of each beta's moves: (to, from)."""
     log_scores = np.array([ref.tempered_log_score(STATES, W, b, c, b0, t) for t in BETAS])
-    sums = {t: ref.gibbs_transition(*tempered(W, b, c, b0, t)).cumsum(axis=1) for t in BETAS}
+    sums = {t: ref.gibbs_transition(*tempered(W, b, c, b0, t)).T.cumsum(axis=0) for t in BETAS}
     return log_scores, sums
 
 
@@ -30,10 +26,10 @@ def annealer(moves: Array, finish: Run = lambda gains: gains.sum(axis=0)) -> Run
     """
 
     def run(rng: Generator, *path: Array) -> Array:
-        log_scores, sums = links(encode(path))
+        log_scores, sums = links(*path)
         at, gains = rng.choice(len(STATES), RUNS, p=ref.softmax(log_scores[0])), []
         for beta, gain in zip(moves, np.diff(log_scores, axis=0), strict=True):
-            at = np.sum(rng.random((RUNS, 1)) > sums[beta][at, :-1], axis=1)
+            at = np.sum(rng.random(RUNS) > sums[beta][:-1].take(at, axis=1), axis=0)
             gains.append(gain[at])
         return finish(np.array(gains)).round(2)
 
