@@ -138,10 +138,10 @@ def freeze_key(question: Question, variants: int = VARIANTS) -> Key:
         letters = ascii_uppercase[: len(question.options)]
         form = Form(name, "many" if question.multiple else "one", letters)
         return Key(form, points, prompt, options=question.options)
-    numbers, values = zip(*_variants(question, variants), strict=True)
-    prompts = [fill(prompt, n) for n in numbers] if question.numbers else []
+    found = _variants(question, variants)
+    numbers, values = zip(*found.values(), strict=True)
     return Key(
-        Form(name, "number", variants=prompts),
+        Form(name, "number", variants=list(found) if question.numbers else []),
         points,
         prompt,
         question.why,
@@ -152,8 +152,8 @@ def freeze_key(question: Question, variants: int = VARIANTS) -> Key:
     )
 
 
-def _variants(question: Numeric, most: int) -> list[tuple[dict[str, Any], list[float]]]:
-    """Different sets of numbers, on each of which the answer and every slip can be told apart."""
+def _variants(question: Numeric, most: int) -> dict[str, tuple[dict[str, Any], list[float]]]:
+    """By their prompts: sets of numbers on which the answer and every slip can be told apart."""
     rng = np.random.default_rng(zlib.crc32(question.name.encode()))
     ways = [question.answer, *(slip.value for slip in question.slips)]
     found, tried, defined = {}, set(), False
@@ -177,4 +177,4 @@ def _variants(question: Numeric, most: int) -> list[tuple[dict[str, Any], list[f
         raise ValueError(
             f"No set of numbers tells the answer of {question.name} and each of its slips apart."
         )
-    return list(found.values())
+    return found

@@ -8,6 +8,7 @@ from contextvars import ContextVar
 
 import numpy as np
 from hypothesis import strategies as st
+from numpy.typing import ArrayLike
 
 from partition_lab.engine.calls import Array
 
@@ -63,6 +64,11 @@ def boltzmann_machines(draw: st.DrawFn, most: int = 5, sd: float = 1.5) -> tuple
 def normal(rng: np.random.Generator, shape: Shape, sd: float = 1.5) -> Array:
     """Numbers for a hard case, short enough to print."""
     return np.asarray(np.round(rng.normal(0, sd, shape), 2))
+
+
+def nudged(rng: np.random.Generator, values: ArrayLike, sd: float) -> Array:
+    """Numbers that were chosen for a hard case, moved a little so that each suite has its own."""
+    return np.round(np.add(values, normal(rng, np.shape(values), sd)), 2)
 
 
 def distinct_rows(rng: np.random.Generator, rows: int, units: int) -> Array:

@@ -4,6 +4,8 @@ from itertools import product
 
 import numpy as np
 
+from tests.hurried._edits import edited
+
 log_sum = np.logaddexp.reduce
 
 
@@ -28,11 +30,6 @@ def rbm_log_z(W, b, c):
     return np.logaddexp.reduce(-free_energy(all_states(len(b)), W, b, c))
 
 
-def listed(W, b, c):
-    V = all_states(len(b))
-    return V, np.exp(-free_energy(V, W, b, c) - rbm_log_z(W, b, c))
-
-
 def statistics(v, W, c):
     h = sigmoid(v @ W + c)
     return v.T @ h / len(v), v.mean(0), h.mean(0)
@@ -43,6 +40,14 @@ def negative(W, b, c):
     p = np.exp(-free_energy(v, W, b, c) - rbm_log_z(W, b, c))
     h = sigmoid(v @ W + c)
     return (v.T * p) @ h, p @ v, p @ h
+
+
+def particles(W, b, c, n, rng):
+    v = all_states(len(b))
+    a = -free_energy(v, W, b, c)
+    p = np.exp(a - log_sum(a))
+    drawn = rng.choice(len(v), size=n, p=p)
+    return v[drawn]
 
 
 def exact_gradient(v, W, b, c):
@@ -117,175 +122,9 @@ def log_z_zero_start(W, b, c):
     return z
 
 
-def statistics_dw_sum(v, W, c):
-    h = sigmoid(v @ W + c)
-    return v.T @ h, v.mean(0), h.mean(0)
-
-
-def statistics_outer_means(v, W, c):
-    h = sigmoid(v @ W + c)
-    return np.outer(v.mean(0), h.mean(0)), v.mean(0), h.mean(0)
-
-
-def statistics_no_sig(v, W, c):
-    h = v @ W + c
-    return v.T @ h / len(v), v.mean(0), h.mean(0)
-
-
-def statistics_neg(v, W, c):
-    h = sigmoid(v @ W + c)
-    return -v.T @ h / len(v), -v.mean(0), -h.mean(0)
-
-
-def statistics_c_outside(v, W, c):
-    h = sigmoid(v @ W) + c
-    return v.T @ h / len(v), v.mean(0), h.mean(0)
-
-
-def statistics_order(v, W, c):
-    h = sigmoid(v @ W + c)
-    return v.T @ h / len(v), h.mean(0), v.mean(0)
-
-
-def statistics_by_visible(v, W, c):
-    h = sigmoid(v @ W + c)
-    return v.T @ h / len(W), v.mean(0), h.mean(0)
-
-
-def statistics_no_axis(v, W, c):
-    h = sigmoid(v @ W + c)
-    return v.T @ h / len(v), v.mean(), h.mean()
-
-
-def statistics_t(v, W, c):
-    h = sigmoid(v @ W + c)
-    return h.T @ v / len(v), v.mean(0), h.mean(0)
-
-
-def statistics_sum_no_c(v, W, c):
-    h = sigmoid(v @ W)
-    return v.T @ h, v.mean(0), h.mean(0)
-
-
-def negative_weighted_v(W, b, c):
-    V, p = listed(W, b, c)
-    return statistics(V * p[:, None], W, c)
-
-
-def negative_p_twice(W, b, c):
-    V, p = listed(W, b, c)
-    h = sigmoid(V @ W + c)
-    return (V * p[:, None]).T @ (h * p[:, None]), p @ V, p @ h
-
-
-def negative_also_mean(W, b, c):
-    V, p = listed(W, b, c)
-    h = sigmoid(V @ W + c)
-    return (V.T * p) @ h / len(V), p @ V / len(V), p @ h / len(V)
-
-
-def negative_dw_mean(W, b, c):
-    V, p = listed(W, b, c)
-    h = sigmoid(V @ W + c)
-    return (V.T * p) @ h / len(V), p @ V, p @ h
-
-
-def negative_outer(W, b, c):
-    V, p = listed(W, b, c)
-    h = sigmoid(V @ W + c)
-    return np.outer(p @ V, p @ h), p @ V, p @ h
-
-
-def negative_dw_unweighted(W, b, c):
-    V, p = listed(W, b, c)
-    h = sigmoid(V @ W + c)
-    return V.T @ h / len(V), p @ V, p @ h
-
-
-def negative_plus_f(W, b, c):
-    V = all_states(len(b))
-    a = free_energy(V, W, b, c)
-    p = np.exp(a - rbm_log_z(W, b, c))
-    h = sigmoid(V @ W + c)
-    return (V.T * p) @ h, p @ V, p @ h
-
-
-def negative_over_logz(W, b, c):
-    V = all_states(len(b))
-    p = np.exp(-free_energy(V, W, b, c)) / rbm_log_z(W, b, c)
-    h = sigmoid(V @ W + c)
-    return (V.T * p) @ h, p @ V, p @ h
-
-
-def negative_plain(W, b, c):
-    V = all_states(len(b))
-    p = np.exp(-free_energy(V, W, b, c)) / np.exp(rbm_log_z(W, b, c))
-    h = sigmoid(V @ W + c)
-    return (V.T * p) @ h, p @ V, p @ h
-
-
-def negative_logp(W, b, c):
-    V = all_states(len(b))
-    p = -free_energy(V, W, b, c) - rbm_log_z(W, b, c)
-    h = sigmoid(V @ W + c)
-    return (V.T * p) @ h, p @ V, p @ h
-
-
 def gradient_paste(v, W, b, c):
     p, n = statistics(v, W, c), negative(W, b, c)
     return p[0] - n[0], p[1] - n[1], p[2] - p[2]
-
-
-def particles_indices(W, b, c, n, rng):
-    V, p = listed(W, b, c)
-    return rng.choice(len(V), size=n, p=p)
-
-
-def particles_no_p(W, b, c, n, rng):
-    V, p = listed(W, b, c)
-    return V[rng.choice(len(V), size=n)]
-
-
-def particles_reseed(W, b, c, n, rng):
-    V, p = listed(W, b, c)
-    return V[np.random.default_rng(0).choice(len(V), size=n, p=p)]
-
-
-def particles_sorted(W, b, c, n, rng):
-    V, p = listed(W, b, c)
-    return np.repeat(V, rng.multinomial(n, p / p.sum()), axis=0)
-
-
-def particles_plus_f(W, b, c, n, rng):
-    V = all_states(len(b))
-    a = free_energy(V, W, b, c)
-    return V[rng.choice(len(V), size=n, p=np.exp(a - log_sum(a)))]
-
-
-def particles_marginals(W, b, c, n, rng):
-    V, p = listed(W, b, c)
-    return 1.0 * (rng.random((n, len(b))) < p @ V)
-
-
-def particles_one_draw(W, b, c, n, rng):
-    V, p = listed(W, b, c)
-    return np.tile(V[rng.choice(len(V), p=p)], (n, 1))
-
-
-def particles_bits_reversed(W, b, c, n, rng):
-    V, p = listed(W, b, c)
-    return (rng.choice(len(V), size=n, p=p)[:, None] >> np.arange(len(b))) & 1
-
-
-def particles_no_replace(W, b, c, n, rng):
-    V, p = listed(W, b, c)
-    return V[rng.choice(len(V), size=n, p=p, replace=False)]
-
-
-def particles_linear(W, b, c, n, rng):
-    V = all_states(len(b))
-    a = np.abs(free_energy(V, W, b, c))
-    return V[rng.choice(len(V), size=n, p=a / a.sum())]
 
 
 def estimate_same_n(v, P, W, c):
@@ -363,30 +202,40 @@ WRONG = {
         lambda W, b, c: np.log(log_sum(-free_energy(all_states(len(b)), W, b, c))),
         log_z_zero_start,
     ],
-    "rbm_statistics": [
-        statistics_dw_sum,
-        statistics_outer_means,
-        statistics_no_sig,
-        statistics_neg,
-        statistics_c_outside,
-        statistics_order,
-        statistics_by_visible,
-        statistics_no_axis,
-        statistics_t,
-        statistics_sum_no_c,
-    ],
+    "rbm_statistics": edited(
+        statistics,
+        {
+            "dW summed": {" / len(v)": ""},
+            "outer": {"v.T @ h / len(v)": "np.outer(v.mean(0), h.mean(0))"},
+            "no sigmoid": {"sigmoid": ""},
+            "negated": {"return v": "return -v", ", v.": ", -v.", ", h.": ", -h."},
+            "c outside": {"W + c)": "W) + c"},
+            "order": {"v.mean(0), h.mean(0)": "h.mean(0), v.mean(0)"},
+            "by the visible units": {"len(v)": "len(W)"},
+            "no axis": {"mean(0)": "mean()"},
+            "transposed": {"v.T @ h": "h.T @ v"},
+            "dW summed+no c": {" / len(v)": "", " + c": ""},
+        },
+    ),
     "rbm_log_z_gradient": [
         lambda W, b, c: statistics(all_states(len(b)), W, c),
-        negative_weighted_v,
-        negative_p_twice,
-        negative_also_mean,
-        negative_dw_mean,
-        negative_outer,
-        negative_dw_unweighted,
-        negative_plus_f,
-        negative_over_logz,
-        negative_plain,
-        negative_logp,
+        *edited(
+            negative,
+            {
+                "states scaled": {
+                    "(v.T * p) @ h, p @ v, p @ h": "statistics(v * p[:, None], W, c)"
+                },
+                "p twice": {"v.T * p": "v.T * p**2"},
+                "also a mean": {"return": "p = p / len(v); return"},
+                "dW a mean": {"p) @ h": "p) @ h / len(v)"},
+                "outer": {"(v.T * p) @ h": "np.outer(p @ v, p @ h)"},
+                "dW unweighted": {"(v.T * p) @ h": "v.T @ h / len(v)"},
+                "plus F": {"-free": "free"},
+                "over log Z": {" - rbm_log_z(W, b, c))": ") / rbm_log_z(W, b, c)"},
+                "plain": {" - rbm_log_z": ") / np.exp(rbm_log_z"},
+                "log p": {"np.exp": ""},
+            },
+        ),
     ],
     "rbm_log_likelihood_gradient": [
         lambda v, W, b, c: [
@@ -411,18 +260,21 @@ WRONG = {
             x / len(v) - y for x, y in zip(statistics(v, W, c), negative(W, b, c), strict=True)
         ],
     ],
-    "fantasy_particles": [
-        particles_indices,
-        particles_no_p,
-        particles_reseed,
-        particles_sorted,
-        particles_plus_f,
-        particles_marginals,
-        particles_one_draw,
-        particles_bits_reversed,
-        particles_no_replace,
-        particles_linear,
-    ],
+    "fantasy_particles": edited(
+        particles,
+        {
+            "indices": {"v[drawn]": "drawn"},
+            "no p": {", p=p": ""},
+            "seeded": {"rng.choice": "np.random.default_rng(0).choice"},
+            "sorted": {"v[drawn]": "np.repeat(v, rng.multinomial(n, p / p.sum()), axis=0)"},
+            "plus F": {"-free": "free"},
+            "marginals": {"v[drawn]": "1.0 * (rng.random((n, len(b))) < p @ v)"},
+            "one draw": {"v[drawn]": "np.tile(v[drawn[0]], (n, 1))"},
+            "bits reversed": {"v[drawn]": "(drawn[:, None] >> np.arange(len(b))) & 1"},
+            "no replace": {"p=p": "p=p, replace=False"},
+            "linear": {"np.exp(a - log_sum(a))": "np.abs(a) / np.abs(a).sum()"},
+        },
+    ),
     "monte_carlo_gradient": [
         lambda v, P, W, c: [
             y - x for x, y in zip(statistics(v, W, c), statistics(P, W, c), strict=True)

@@ -36,19 +36,13 @@ def cd(v, W, b, c, k, rng):
     return dW, db, dc
 
 
-def naive(v, W, b, c, k, rng):
-    x = start = rng.integers(0, 2, v.shape)  # noqa: F841
-    for _ in range(k):
-        h = coin(expit(x @ W + c), rng)
-        x = coin(expit(h @ W.T + b), rng)
-    p, q = expit(v @ W + c), expit(x @ W + c)
-    dW, db, dc = (plus - minus for plus, minus in zip(means(v, p), means(x, q), strict=True))
-    return dW, db, dc
-
-
 def drawing(test):
     """Both layers are drawn by `test` of the probabilities p and the generator r."""
     return {"coin(": f"(lambda p, r: 1.0 * ({test}))("}
+
+
+def starting(rows):
+    return {"start = v": f"start = {rows}"}
 
 
 def returning(parts):
@@ -172,15 +166,16 @@ WRONG = {
         },
     ),
     "naive_mcmc_gradient": edited(
-        naive,
-        GRADIENTS | {name: {"rng.integers(0, 2, v.shape)": x} for name, x in NAIVE_STARTS.items()},
+        cd,
+        {name: edits | starting("rng.integers(0, 2, v.shape)") for name, edits in GRADIENTS.items()}
+        | {name: starting(rows) for name, rows in NAIVE_STARTS.items()},
     ),
     "cd_gradient": edited(
         cd,
         GRADIENTS
         | {
-            "from_noise": {"start = v": "start = rng.integers(0, 2, v.shape)"},
-            "from_the_first_row": {"start = v": "start = v[[0] * len(v)]"},
+            "from_noise": starting("rng.integers(0, 2, v.shape)"),
+            "from_the_first_row": starting("v[[0] * len(v)]"),
             "in_place": {"x = coin": "x[:] = coin"},
             "one_copy_for_both": {"start = v": "v = v.copy()", "x = coin": "x[:] = coin"},
         },

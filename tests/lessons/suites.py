@@ -13,6 +13,7 @@ from partition_lab.engine.judge import judge
 
 NAMES = [name for lesson in lessons() for name in lesson.exercises]
 DEAREST = {"mala_step", "replay", "annealed_langevin"}  # judged as langevin_step is, but slowly
+every_lesson = pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.name)
 every_exercise = pytest.mark.parametrize("name", NAMES)
 practice = cache(full_tier.practice_suite)
 

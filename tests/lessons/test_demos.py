@@ -6,10 +6,8 @@ import re
 import pytest
 
 from partition_grader.lessons.assembling import demo_cells, source_notebook
-from partition_grader.lessons.catalog import lessons
 from partition_lab import demos
-
-every_lesson = pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.name)
+from tests.lessons.suites import every_lesson
 
 
 @pytest.fixture(autouse=True)
@@ -26,8 +24,7 @@ def names_of(source):
 
 @every_lesson
 def test_a_demo_names_just_the_exercises_that_it_calls(lesson):
-    cell = re.compile(r'^# %% demo="(.*?)"$(.*?)(?=^# %%|\Z)', re.M | re.S)
-    for names, source in cell.findall(lesson.text):
+    for _, names, source in (cell for cell in lesson.cells if cell.kind == "demo"):
         used = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
         assert set(names.split()) == used & set(lesson.exercises)
 

@@ -6,19 +6,19 @@ import numpy as np
 import pytest
 
 from partition_grader.cases.drawing import as_answer, draw_suite, freeze
-from partition_grader.lessons.catalog import lesson_of
 from partition_lab.engine.feedback import example_text
 from partition_lab.engine.judge import judge
 from tests.lessons.experiments import SHALLOW, SLIPS, SOUND
+from tests.lessons.suites import spec
 
 
 @cache
 def suite_of(name):
-    return freeze(lesson_of(name).exercise(name), 5)
+    return freeze(spec(name), 5)
 
 
 def verdict_on(name, answer):
-    return judge(suite_of(name), as_answer(lesson_of(name).exercise(name), answer))
+    return judge(suite_of(name), as_answer(spec(name), answer))
 
 
 def each(table):
@@ -68,7 +68,7 @@ def test_the_hint_names_what_the_experiment_cannot_see(name, label, words):
 
 @pytest.mark.parametrize("name", SOUND)
 def test_guesses_and_slips_of_form_are_named(name):
-    right, rng = lesson_of(name).exercise(name).oracle, np.random.default_rng(0)
+    right, rng = spec(name).oracle, np.random.default_rng(0)
     causes = {
         "always the same suspect": lambda *args: 3,
         "counts from 1": lambda *args: right(*args) + 1,
@@ -89,7 +89,7 @@ def test_a_failed_line_up_is_shown_without_its_thousands_of_runs():
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SOUND)
 def test_over_many_line_ups_sound_experiments_never_miss_and_no_short_cut_is_reliable(name):
-    exercise = lesson_of(name).exercise(name)
+    exercise = spec(name)
     cases = [case for seed in range(6) for case in draw_suite(exercise, seed).cases]
     truth = np.array([case.checks[0].expected for case in cases])
 

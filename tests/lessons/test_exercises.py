@@ -11,10 +11,9 @@ from partition_grader.authoring import commands
 from partition_grader.cases.drawing import as_answer
 from partition_grader.lessons.catalog import lesson_of
 from partition_grader.lessons.worked import run_program, worked_program
-from partition_lab.engine.calls import Rows
+from partition_grader.specs._cases import expanded
 from partition_lab.engine.feedback import render
 from partition_lab.engine.judge import judge
-from partition_lab.engine.probes import Value
 from tests.lessons.suites import (
     NAMES,
     as_graded,
@@ -50,8 +49,7 @@ def test_correct_answers_pass_however_they_are_written(name):
 @every_exercise
 def test_memorising_the_practice_cases_earns_nothing(name):
     def key(args):
-        data = (a.expand() if isinstance(a, Rows) else a for a in args)
-        return b"|".join(np.asarray(a).tobytes() for a in data if np.asarray(a).dtype != object)
+        return b"|".join(a.tobytes() for a in map(np.asarray, expanded(args)) if a.dtype != object)
 
     seen = {key(case.args) for case in practice(name).cases}
 
@@ -70,17 +68,3 @@ def test_spec_lesson_and_reference_agree(name):
     assert list(inspect.signature(solution).parameters) == exercise.parameters
     assert len({mistake.name for mistake in exercise.mistakes}) >= 5
     assert all(mistake.hint.endswith("?") for mistake in exercise.mistakes if mistake.hint)
-
-
-@pytest.mark.parametrize(
-    "name", ["naive_mcmc_gradient", "cd_gradient", "sml_gradient", "two_layer_gradient"]
-)
-@pytest.mark.parametrize("part", ["dW", "db", "dc"])
-def test_a_bias_of_a_tenth_in_any_entry_of_a_sampled_gradient_is_out_of_bounds(name, part):
-    widths = [
-        np.maximum(c.high - c.expected, c.expected - c.low).max()
-        for case in fresh(name).cases
-        for c in case.checks
-        if isinstance(c.probe, Value) and c.probe.part == part and c.random and c.expected.size > 2
-    ]
-    assert min(widths) < 0.055

@@ -13,9 +13,9 @@ from partition_grader.lessons.worked import worked_cells
 from partition_grader.study.settings import write_settings
 from partition_lab.engine.forms import Form
 from partition_lab.tiers import SETTINGS, Practice
+from tests.lessons.suites import every_lesson
 from tests.running import execute, text_of
 
-every_lesson = pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.name)
 first_lesson_and_slowly_the_rest = pytest.mark.parametrize(
     "lesson",
     [lessons()[0], *(pytest.param(lesson, marks=pytest.mark.slow) for lesson in lessons()[1:])],

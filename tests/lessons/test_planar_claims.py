@@ -1,6 +1,5 @@
 """What lessons 11 and 12 say of their experiments holds whatever the seed."""
 
-import re
 from functools import cache
 
 import numpy as np
@@ -23,7 +22,8 @@ def solved(number):
 
 def demo(number, words, seed):
     """The variables of the lesson's own experiment, the one whose code holds these words."""
-    found = re.findall(r'^# %% demo=".*?"$(.*?)^### PICTURE', find_lesson(number).text, re.M | re.S)
+    demos = (cell.source for cell in find_lesson(number).cells if cell.kind == "demo")
+    found = [source.partition("### PICTURE")[0] for source in demos]
     (source,), names = [code for code in found if words in code], dict(solved(number))
     exec(source.replace("default_rng(0)", f"default_rng({seed})"), names)
     return names

@@ -1,7 +1,5 @@
 """What holds for every quiz question."""
 
-from functools import cache
-
 import pytest
 
 from partition_grader.grading.quiz_marks import mark
@@ -11,7 +9,6 @@ from tests.lessons.worked_quizzes import LETTERS, NUMBERS
 QUESTIONS = [name for lesson in lessons() for name in lesson.questions]
 
 
-@cache
 def key_of(name):
     return lesson_of(name).key(name)
 
@@ -28,6 +25,8 @@ def test_a_number_worked_from_the_prompt_is_marked_right_in_every_variant(name):
 
 @pytest.mark.parametrize("name", LETTERS)
 def test_the_options_that_are_true_are_marked_right(name):
+    """They never change: a self-study notebook keeps its old options, but gets the new key."""
+    assert key_of(name).right_letters == LETTERS[name]
     assert mark(key_of(name), LETTERS[name].lower()).status == "passed"
 
 

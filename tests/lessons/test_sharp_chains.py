@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from partition_grader.cases.drawing import draw_suite
 from partition_grader.chains import GRADIENT, after, gradient_law, point_law
 from partition_grader.chains.hard import HARD, check_certain
-from partition_grader.lessons.catalog import lesson_of
 from partition_lab.engine.calls import Rows
+from partition_lab.engine.probes import Value
 from partition_reference import all_states, softmax
+from tests.lessons.suites import fresh
 
 
 def tempered(W, b, c, up, down):
@@ -33,10 +33,19 @@ def test_a_change_of_temperature_in_either_layer_is_twice_the_tolerance(k, beta)
 
 @pytest.mark.parametrize("name", ["cd_gradient", "naive_mcmc_gradient", "sml_gradient"])
 def test_a_bias_of_a_tenth_in_any_entry_is_twice_the_tolerance(name):
-    cases = draw_suite(lesson_of(name).exercise(name), 1).cases
-    tall = [case for case in cases if isinstance(case.args[0], Rows)]
+    tall = [case for case in fresh(name).cases if isinstance(case.args[0], Rows)]
     widest = (max(tolerance(x).max() for x in case.checks if x.topic in GRADIENT) for case in tall)
     assert min(widest) < 0.05
+
+
+@pytest.mark.parametrize(
+    "name", ["naive_mcmc_gradient", "cd_gradient", "sml_gradient", "two_layer_gradient"]
+)
+@pytest.mark.parametrize("part", GRADIENT)
+def test_a_bias_of_a_tenth_in_any_entry_of_one_part_is_out_of_bounds(name, part):
+    checks = (check for case in fresh(name).cases for check in case.checks if check.random)
+    own = (c for c in checks if isinstance(c.probe, Value) and c.probe.part == part)
+    assert min(tolerance(check).max() for check in own if check.expected.size > 2) < 0.055
 
 
 def test_a_case_that_leaves_a_draw_to_chance_is_refused():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from partition_grader.strategies import distinct_rows, normal
+from partition_grader.strategies import distinct_rows, normal, nudged
 from partition_lab.engine.calls import Array, Rows
 from partition_reference import all_states
 
@@ -28,7 +28,7 @@ class HardModel:
         """(v, W, b, c), with the units shuffled and the numbers nudged."""
         i, j = rng.permutation(len(self.b)), rng.permutation(len(self.c))
         W, b, c = np.array(self.W)[i][:, j], np.array(self.b)[i], np.array(self.c)[j]
-        W, b, c = (np.round(x + normal(rng, x.shape, 0.02), 2) for x in (W, b, c))
+        W, b, c = (nudged(rng, x, 0.02) for x in (W, b, c))
         v = rng.permutation(np.array(self.v, float))[:, i]
         return Rows(v, self.rows // len(v)), W, b, c
 

@@ -1,11 +1,12 @@
 """Small Boltzmann machines for the cases of exercises, and ways to misread their parameters."""
 
 import numpy as np
+from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
 from partition_grader.spec import Args
 from partition_grader.steps import NEGATED, ZERO, Row, times
-from partition_grader.strategies import distinct_rows, normal
+from partition_grader.strategies import bits, boltzmann_machines, distinct_rows, normal
 from partition_lab.engine.calls import Array
 
 
@@ -30,8 +31,17 @@ def unjoined(rng: np.random.Generator) -> Args:
     return np.array([[1.0, 1.0, rng.integers(2)]]), W, b
 
 
-def repeating_rows(rng: np.random.Generator, rows: int, units: int) -> Array:
-    """Binary rows that all differ, except that the second comes twice."""
+@st.composite
+def machines_with_data(draw: st.DrawFn, rows: st.SearchStrategy[int], sd: float = 1.5) -> Args:
+    """(x, W, b), with every unit visible."""
+    W, b = draw(boltzmann_machines(sd=sd))
+    return draw(bits((draw(rows), len(b)))), W, b
+
+
+def data_rows(rng: np.random.Generator, rows: int, units: int) -> Array:
+    """Binary rows that all differ, except that the second comes twice if there are over two."""
+    if rows <= 2:
+        return distinct_rows(rng, rows, units)
     distinct = distinct_rows(rng, rows - 1, units)
     return np.insert(distinct, 1, distinct[1], axis=0)
 

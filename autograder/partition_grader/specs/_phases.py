@@ -44,9 +44,11 @@ def _boolean(negative: list[Array], fantasies: Array) -> list[Array]:
 
 
 # fmt: off
+FLIPPED_PHASES: Row = (
+    "flipped sign", "gradient", NEGATED,
+    "Your gradient is right but for the sign. Which phase should raise a score?")
 PHASE_ROWS: list[Row] = [
-    ("flipped sign", "gradient", NEGATED,
-     "Your gradient is right but for the sign. Which phase should raise a score?"),
+    FLIPPED_PHASES,
     ("stale hiddens", "h_model",
      [lambda last_h: last_h, lambda path, W, c: hidden_means(path[-2], W, c),
       lambda start, W, c: hidden_means(start, W, c)],

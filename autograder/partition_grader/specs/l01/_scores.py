@@ -26,10 +26,6 @@ def masked(draw: st.DrawFn) -> Array:
     return x
 
 
-def _alone(strategy: st.SearchStrategy[Array]) -> st.SearchStrategy[tuple[Array]]:
-    return st.tuples(strategy)
-
-
 def _spread(rng: np.random.Generator) -> tuple[Array]:
     """The largest score is neither first nor last, and is far from the mean and the median."""
     return (normal(rng, 7) + np.array([-9990, -9990, 0, 9990, 9990, -9990, -9990]),)
@@ -44,12 +40,12 @@ def _masked_batch(rng: np.random.Generator) -> tuple[Array]:
 
 
 ASPECTS = [
-    Aspect("one row", 1.5, Inputs(_alone(rows), hard=[lambda rng: (normal(rng, 3, 0.8),)])),
+    Aspect("one row", 1.5, Inputs(st.tuples(rows), hard=[lambda rng: (normal(rng, 3, 0.8),)])),
     Aspect(
         "last axis",
         1,
         Inputs(
-            _alone(batches),
+            st.tuples(batches),
             examples=4,
             hard=[lambda rng: (normal(rng, (3, 3)),), lambda rng: (normal(rng, (2, 3, 4)),)],
         ),
@@ -58,19 +54,15 @@ ASPECTS = [
         "large scores",
         0.5,
         Inputs(
-            _alone(large()),
+            st.tuples(large()),
             examples=2,
             hard=[_spread, lambda rng: (normal(rng, 3) - 9990,), _far_apart],
         ),
     ),
-    Aspect("-inf entries", 0.5, Inputs(_alone(masked()), examples=2, hard=[_masked_batch])),
+    Aspect("-inf entries", 0.5, Inputs(st.tuples(masked()), examples=2, hard=[_masked_batch])),
 ]
 
 
 def rounding(x: Array) -> float:
     """A hundred roundings at the size of the scores: room for any method, and none for a fudge."""
     return float(2e-14 * (2 + np.abs(x[np.isfinite(x)]).max()))
-
-
-def top(x: Array) -> Array:
-    return np.asarray(x.max(-1, keepdims=True))

@@ -3,14 +3,14 @@ import numpy as np
 import partition_reference as ref
 from partition_grader.laws import exactly
 from partition_grader.spec import Exercise
-from partition_grader.specs.l01._scores import ASPECTS, EPSILONS, rounding, top
+from partition_grader.specs.l01._scores import ASPECTS, EPSILONS, rounding
 from partition_grader.steps import NEGATED, ZERO, steps, table
 from partition_lab.engine.calls import Array
 
 
 @steps
 def softmax(x: Array) -> Array:
-    shift = top(x)
+    shift = x.max(-1, keepdims=True)
     scores = np.exp(x - shift)
     total = scores.sum(-1, keepdims=True)
     return scores / total

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from partition_grader.laws import exactly, memory_within
 from partition_grader.spec import Args, HardCase
+from partition_grader.specs._cases import expanded
 from partition_grader.strategies import normal, reals, sizes
 from partition_lab.engine.calls import Rows
 from partition_lab.engine.cases import Check
@@ -28,10 +29,6 @@ def model(rows: int, words: int, d: int) -> HardCase:
     return lambda rng: tuple(normal(rng, shape, 0.7) for shape in ((rows, d), (words, d), words))
 
 
-def chunked(case: HardCase, chunk: int) -> HardCase:
-    return lambda rng: (*case(rng), chunk)
-
-
 def tall_model(rng: np.random.Generator) -> Args:
     """Few enough scores for a plain loop, which tracing memory slows severalfold."""
     contexts, embeddings, biases = model(4, 6, 3)(rng)
@@ -42,7 +39,7 @@ def law_of(oracle: Callable[..., Any], part: str) -> Callable[..., list[Check]]:
     """The oracle's values and, on a tall model, the budget too."""
 
     def law(*args: Any) -> list[Check]:
-        values = exactly(part, oracle(*(a.expand() if isinstance(a, Rows) else a for a in args)))
+        values = exactly(part, oracle(*expanded(args)))
         return [values, memory_within(BUDGET)] if isinstance(args[0], Rows) else [values]
 
     return law

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 import partition_reference as ref
 from partition_grader.spec import Args, Aspect, Exercise, Inputs
-from partition_grader.specs.l02._words import chunked, law_of, model, models, tall_model
+from partition_grader.specs._cases import followed_by
+from partition_grader.specs.l02._words import law_of, model, models, tall_model
 from partition_grader.steps import ZERO, steps, table
 from partition_lab.engine.calls import Array
 from partition_reference import log_partition
@@ -28,10 +29,10 @@ def one_high_word(rng: np.random.Generator) -> Args:
 
 
 SIZES = [
-    chunked(model(2, 7, 4), 3),
-    chunked(model(4, 4, 4), 2),
-    chunked(model(1, 3, 1), 1),
-    chunked(model(3, 5, 2), 9),
+    followed_by(model(2, 7, 4), 3),
+    followed_by(model(4, 4, 4), 2),
+    followed_by(model(1, 3, 1), 1),
+    followed_by(model(3, 5, 2), 9),
 ]
 
 
@@ -64,7 +65,7 @@ SPEC = Exercise(
     returns="log_z",
     law=law_of(ref.vocabulary_log_z, "log_z"),
     aspects=[
-        Aspect("one chunk", 1, Inputs(one_chunk, 3, [chunked(model(2, 4, 3), 4)])),
+        Aspect("one chunk", 1, Inputs(one_chunk, 3, [followed_by(model(2, 4, 3), 4)])),
         Aspect("any chunk size", 1.5, Inputs(several_chunks, 3, SIZES)),
         Aspect("large scores", 0.5, Inputs(hard=[far_apart, one_high_word])),
         # Last, so that whatever an answer imports or caches on its first call is not counted.

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from partition_grader.specs.l03._models import GRADIENT
+from partition_grader.chains import GRADIENT
 from partition_grader.steps import FLIPPED_SIGN, NEGATED, ZERO, Row, scaled, steps, times
 from partition_lab.engine.calls import Array
 from partition_reference import sigmoid, softplus

@@ -5,17 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 from hypothesis import strategies as st
 
+from partition_grader.chains import GRADIENT
 from partition_grader.spec import Args, Aspect, HardCase, Inputs
-from partition_grader.strategies import distinct_rows, normal, rbms, rbms_with_data, reals, sizes
+from partition_grader.strategies import distinct_rows, normal, rbms, rbms_with_data, reals
 from partition_lab.engine.calls import Array
-
-GRADIENT = ("dW", "db", "dc")
 
 
 @st.composite
 def log_linear_models(draw: st.DrawFn) -> Args:
     """(theta, features)."""
-    states, d = draw(st.integers(2, 6)), draw(sizes(4))[0]
+    states, d = draw(st.integers(2, 6)), draw(st.integers(1, 4))
     return draw(reals(d, 0.7)), draw(reals((states, d), 1))
 
 

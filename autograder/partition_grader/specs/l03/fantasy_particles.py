@@ -6,7 +6,7 @@ import partition_reference as ref
 from partition_grader.laws import INDEPENDENCE, binary_samples
 from partition_grader.spec import Args, Aspect, Exercise, Inputs
 from partition_grader.steps import NEGATED, UNUSED_RNG, ZERO, steps, table
-from partition_grader.strategies import normal, rbms
+from partition_grader.strategies import normal, nudged, rbms
 from partition_lab.engine.calls import Array
 from partition_reference import all_states, bernoulli, softmax
 
@@ -14,18 +14,15 @@ from partition_reference import all_states, bernoulli, softmax
 def one_mode(rng: Generator) -> Args:
     """A 20% change of temperature moves a share by about three times the tolerance."""
     W = [[0.7, -3.5, 0.9, -2.4], [1.2, -5.4, -1.8, -3.0], [2.0, -0.1, 0.8, -1.1]]
-    return *_nudged(rng, W, [1.1, 0.8, 1.7], [1.2, 3.0, -3.2, 3.6]), 20_000
+    b, c = [1.1, 0.8, 1.7], [1.2, 3.0, -3.2, 3.6]
+    return *(nudged(rng, x, 0.03) for x in (W, b, c)), 20_000
 
 
 def two_modes(rng: Generator) -> Args:
     """The units go on and off together, which their means alone do not show."""
     W = [[5.0, 1.0], [5.0, -1.0], [-5.0, 0.5], [4.0, 0.0]]
-    return *_nudged(rng, W, [-3.0, -2.0, 2.0, -2.0], [-4.0, 0.5]), 6_000
-
-
-def _nudged(rng: Generator, *parameters: object) -> list[Array]:
-    arrays = (np.array(x) for x in parameters)
-    return [np.round(x + normal(rng, x.shape, 0.03), 2) for x in arrays]
+    b, c = [-3.0, -2.0, 2.0, -2.0], [-4.0, 0.5]
+    return *(nudged(rng, x, 0.03) for x in (W, b, c)), 6_000
 
 
 SMALL = st.builds(lambda model, n: (*model, n), rbms(most=3), st.sampled_from([1, 5, 1000]))

@@ -4,9 +4,10 @@ import numpy as np
 from hypothesis import strategies as st
 
 import partition_reference as ref
+from partition_grader.chains import GRADIENT
 from partition_grader.spec import Args, Exercise, HardCase, Inputs
 from partition_grader.specs.l03._averages import RBM_GRADIENT_ROWS, difference, equally
-from partition_grader.specs.l03._models import GRADIENT, by_part, rbm, repeating_rows, with_data
+from partition_grader.specs.l03._models import by_part, rbm, repeating_rows, with_data
 from partition_grader.steps import scaled, steps, table
 from partition_grader.strategies import bits, rbms_with_data
 from partition_lab.engine.calls import Array

@@ -3,9 +3,10 @@ from typing import Any
 import numpy as np
 
 import partition_reference as ref
+from partition_grader.chains import GRADIENT
 from partition_grader.spec import Exercise
 from partition_grader.specs.l03._averages import RBM_GRADIENT_ROWS, average, difference, equally
-from partition_grader.specs.l03._models import GRADIENT, WITH_DATA, by_part
+from partition_grader.specs.l03._models import WITH_DATA, by_part
 from partition_grader.steps import steps, table
 from partition_lab.engine.calls import Array
 from partition_reference import all_states, softmax

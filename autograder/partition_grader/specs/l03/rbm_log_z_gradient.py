@@ -3,9 +3,10 @@ from typing import Any
 import numpy as np
 
 import partition_reference as ref
+from partition_grader.chains import GRADIENT
 from partition_grader.spec import Aspect, Exercise
 from partition_grader.specs.l03._averages import AVERAGE_ROWS, average, equally, in_some_parts
-from partition_grader.specs.l03._models import GRADIENT, LARGE, MODELS, by_part
+from partition_grader.specs.l03._models import LARGE, MODELS, by_part
 from partition_grader.steps import FLIPPED_SIGN, NEGATED, ZERO, steps, table
 from partition_lab.engine.calls import Array
 from partition_reference import all_states, log_partition, softmax

@@ -3,9 +3,10 @@ from typing import Any
 import numpy as np
 
 import partition_reference as ref
+from partition_grader.chains import GRADIENT
 from partition_grader.spec import Args, Exercise, HardCase, Inputs
 from partition_grader.specs.l03._averages import AVERAGE_ROWS, equally, in_some_parts
-from partition_grader.specs.l03._models import GRADIENT, WITH_DATA, by_part
+from partition_grader.specs.l03._models import WITH_DATA, by_part
 from partition_grader.steps import NEGATED, table
 from partition_grader.strategies import rbms_with_data
 from partition_lab.engine.calls import Array

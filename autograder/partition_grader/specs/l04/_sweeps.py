@@ -13,7 +13,7 @@ import partition_reference as ref
 from partition_grader.laws import binary_samples, mean_of
 from partition_grader.spec import Args, HardCase
 from partition_grader.specs._machines import machine, symmetric
-from partition_grader.strategies import bits, boltzmann_machines, distinct_rows, normal
+from partition_grader.strategies import bits, boltzmann_machines, distinct_rows, nudged
 from partition_lab.engine.calls import Array, Rows
 from partition_lab.engine.cases import Check
 from partition_lab.engine.probes import SharesBelow, StateShares, UnitShares
@@ -37,7 +37,7 @@ class HardModel:
     rows: int
 
     def __call__(self, rng: np.random.Generator) -> Args:
-        upper, b = (np.round(x + normal(rng, len(x), 0.03), 2) for x in (self.upper, self.b))
+        upper, b = (nudged(rng, x, 0.03) for x in (self.upper, self.b))
         s = rng.permutation(np.array(self.s, float))
         return Rows(s, self.rows // len(s)), symmetric(upper, len(b)), b
 
@@ -68,7 +68,7 @@ def square(rng: np.random.Generator) -> Args:
 
 def one_pinned(rng: np.random.Generator) -> Args:
     """The smallest machine in which a unit has both a bias and a neighbour to listen to."""
-    weight, bias = np.round(np.array([3, -1.5]) + normal(rng, 2, 0.1), 2)
+    weight, bias = nudged(rng, [3, -1.5], 0.1)
     return Rows(np.array([[0.0, 1], [1, 1]]), 900), symmetric(weight, 2), np.array([bias, PIN])
 
 
@@ -77,13 +77,11 @@ def two_pinned(pinned: list[int], rows: int) -> HardCase:
 
     def draw(rng: np.random.Generator) -> Args:
         loose, W, b = np.delete(np.arange(6), pinned), np.zeros((6, 6)), np.full(6, PIN)
-        W[np.ix_(pinned, list(loose))] = [[1, 2, -2.5, -1], [2, -0.5, 0.5, 2]] + normal(
-            rng, (2, 4), 0.03
-        )
+        W[np.ix_(pinned, list(loose))] = nudged(rng, [[1, 2, -2.5, -1], [2, -0.5, 0.5, 2]], 0.03)
         b[loose] = [-1.4, -1.3, 1.6, -2.6]
         s = np.ones((2, 6))
         s[:, loose] = [[0, 1, 0, 1], [1, 0, 1, 0]]
-        return Rows(s, rows // 2), np.round(W + W.T, 2), b
+        return Rows(s, rows // 2), W + W.T, b
 
     return draw
 

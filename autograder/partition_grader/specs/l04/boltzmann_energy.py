@@ -2,25 +2,18 @@ import numpy as np
 from hypothesis import strategies as st
 
 import partition_reference as ref
-from partition_grader.spec import Args, Aspect, Exercise, HardCase, Inputs
-from partition_grader.specs._machines import ENERGY_ROWS, machine
+from partition_grader.spec import Aspect, Exercise, HardCase, Inputs
+from partition_grader.specs._machines import ENERGY_ROWS, machine, machines_with_data
 from partition_grader.steps import steps, table
-from partition_grader.strategies import bits, boltzmann_machines
 from partition_lab.engine.calls import Array
-
-
-@st.composite
-def states(draw: st.DrawFn, rows: st.SearchStrategy[int]) -> Args:
-    W, b = draw(boltzmann_machines())
-    return draw(bits((draw(rows), len(b)))), W, b
 
 
 def one_unit_off(rows: int, units: int) -> HardCase:
     return lambda rng: (rng.permutation(1 - np.eye(units))[:rows], *machine(rng, units))
 
 
-ONE = Inputs(states(st.just(1)), 3, [one_unit_off(1, 3), one_unit_off(1, 8)])
-MANY = Inputs(states(st.integers(2, 6)), 4, [one_unit_off(4, 4), one_unit_off(3, 5)])
+ONE = Inputs(machines_with_data(st.just(1)), 3, [one_unit_off(1, 3), one_unit_off(1, 8)])
+MANY = Inputs(machines_with_data(st.integers(2, 6)), 4, [one_unit_off(4, 4), one_unit_off(3, 5)])
 
 
 @steps

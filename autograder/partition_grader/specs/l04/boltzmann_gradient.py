@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 import partition_reference as ref
 from partition_grader.spec import Args, Aspect, Exercise, HardCase, Inputs
-from partition_grader.specs._machines import GAP_ROWS, machine, repeating_rows, unjoined
+from partition_grader.specs._machines import GAP_ROWS, data_rows, machine, unjoined
 from partition_grader.specs.l04._clamping import CLAMPING_ROWS, completions, means
 from partition_grader.steps import NEGATED, ZERO, scaled, steps, table, times
-from partition_grader.strategies import bits, boltzmann_machines, distinct_rows
+from partition_grader.strategies import bits, boltzmann_machines
 from partition_lab.engine.calls import Array
 from partition_reference import sigmoid, softmax
 
@@ -21,8 +21,7 @@ def problems(draw: st.DrawFn, hidden: bool) -> Args:
 
 
 def case(rows: int, visible: int, hidden: int, sd: float = 1.0) -> HardCase:
-    draw_rows = repeating_rows if rows > 2 else distinct_rows
-    return lambda rng: (draw_rows(rng, rows, visible), *machine(rng, visible + hidden, sd))
+    return lambda rng: (data_rows(rng, rows, visible), *machine(rng, visible + hidden, sd))
 
 
 def one_visible_unit(rng: np.random.Generator) -> Args:

@@ -6,6 +6,7 @@ from partition_grader.chains import after, or_certain, point_law, soft_start, st
 from partition_grader.chains.hard import DENSE, HARD, ladder, square
 from partition_grader.laws import binary_samples
 from partition_grader.spec import Aspect, Exercise, HardCase, Inputs
+from partition_grader.specs._cases import followed_by
 from partition_grader.specs._gibbs import COUNT_ROWS, GIBBS_ROWS, run_chains
 from partition_grader.steps import table
 from partition_lab.engine.calls import Array, Rows
@@ -13,12 +14,9 @@ from partition_lab.engine.cases import Check
 
 
 def inputs(*cases: tuple[HardCase, int]) -> Inputs:
-    def hard(case: HardCase, k: int) -> HardCase:
-        return lambda rng: (*case(rng), k)
-
     steps = st.sampled_from(sorted({min(k, 4) for _, k in cases}))
     strategy = st.builds(lambda start, k: (*start, k), starts(), steps)
-    return Inputs(strategy, 3, [hard(*case) for case in cases])
+    return Inputs(strategy, 3, [followed_by(case, k) for case, k in cases])
 
 
 LADDER = (lambda rng: ladder(rng, 8, [0, 1, 2]), 6)

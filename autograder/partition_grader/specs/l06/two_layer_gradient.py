@@ -5,13 +5,14 @@ from numpy.random import Generator
 
 import partition_reference as ref
 from partition_grader.chains import GRADIENT, LINK, sml_law, soft_start
-from partition_grader.chains.hard import DENSE, HARD, HardModel
+from partition_grader.chains.hard import DENSE, HARD
+from partition_grader.laws import INDEPENDENCE
 from partition_grader.spec import Args, Aspect, Exercise, HardCase, Inputs
 from partition_grader.specs._gibbs import COUNT_ROWS
-from partition_grader.specs._phases import PERSISTENT_ROWS, PHASE_ROWS, sml
+from partition_grader.specs._phases import FLIPPED_PHASES, PERSISTENT_ROWS, sml
 from partition_grader.specs.l06._cases import with_data
 from partition_grader.steps import ZERO, steps, table
-from partition_grader.strategies import normal
+from partition_grader.strategies import nudged
 from partition_lab.engine.calls import Array, Rows
 from partition_lab.engine.cases import Check
 from partition_reference import bernoulli
@@ -22,7 +23,7 @@ def law(v: Rows, chains: Rows, W: Array, b: Array, c: Array, sweeps: int, k: int
     return sml_law(Rows(np.hstack([v.distinct, nu]), v.times), chains, W, b, c, k)
 
 
-def topped(start: HardModel | HardCase, top: int, ratio: float, sweeps: int, k: int) -> HardCase:
+def topped(start: HardCase, top: int, ratio: float, sweeps: int, k: int) -> HardCase:
     """A case of `sml_gradient`, whose last units become the top layer."""
 
     def case(rng: Generator) -> Args:
@@ -36,9 +37,9 @@ def pulled(sweeps: int) -> HardCase:
     """Each sweep pulls the two hidden layers further from one half."""
 
     def case(rng: Generator) -> Args:
-        W = np.array([[0.5, 0.3], [-0.4, -0.6], [3.0, 3.0]]) + normal(rng, (3, 2), 0.02)
+        W = nudged(rng, [[0.5, 0.3], [-0.4, -0.6], [3.0, 3.0]], 0.02)
         v, chains = Rows(np.array([[1.0, 0]]), 3000), Rows(np.eye(3)[1:], 2000)
-        return v, chains, W.round(2), np.array([0.2, -0.3, -3]), np.array([-1.6, -1.5]), sweeps, 1
+        return v, chains, W, np.array([0.2, -0.3, -3]), np.array([-1.6, -1.5]), sweeps, 1
 
     return case
 
@@ -70,7 +71,7 @@ SPEC = Exercise(
     law=law,
     replay=topped(soft_start, 1, 1, 2, 1),
     aspects=[
-        Aspect("new chains", 0.5, INPUTS, only=["new_chains", "independence"]),
+        Aspect("new chains", 0.5, INPUTS, only=["new_chains", INDEPENDENCE]),
         Aspect("gradient", 1.5, INPUTS, only=[*GRADIENT, LINK]),
     ],
     nudges=(
@@ -82,7 +83,7 @@ SPEC = Exercise(
     mistakes=table(two_layer_gradient, [
         *COUNT_ROWS,
         *PERSISTENT_ROWS,
-        *PHASE_ROWS[:1],
+        FLIPPED_PHASES,
         ("wrong number of sweeps", "sweeps", [1, 50, lambda k: k],
          "The positive phase is that of another number of sweeps. "
          "Do you pass `sweeps` on as it is?"),

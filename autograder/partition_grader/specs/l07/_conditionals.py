@@ -4,22 +4,18 @@ import numpy as np
 from hypothesis import strategies as st
 
 from partition_grader.spec import Args, HardCase
-from partition_grader.specs._machines import machine, repeating_rows
+from partition_grader.specs._machines import data_rows, machine, machines_with_data
 from partition_grader.steps import NEGATED, ZERO, Row, steps, times
-from partition_grader.strategies import bits, boltzmann_machines, distinct_rows
 from partition_lab.engine.calls import Array
 
 
-@st.composite
-def problems(draw: st.DrawFn, least: int, most: int) -> Args:
+def problems(least: int, most: int) -> st.SearchStrategy[Args]:
     """(x, W, b), with that many rows."""
-    W, b = draw(boltzmann_machines(sd=0.8))
-    return draw(bits((draw(st.integers(least, most)), len(b)))), W, b
+    return machines_with_data(st.integers(least, most), sd=0.8)
 
 
 def case(rows: int, units: int) -> HardCase:
-    draw_rows = repeating_rows if rows > 2 else distinct_rows
-    return lambda rng: (draw_rows(rng, rows, units), *machine(rng, units, 0.7))
+    return lambda rng: (data_rows(rng, rows, units), *machine(rng, units, 0.7))
 
 
 def mostly_on(rng: np.random.Generator) -> Args:

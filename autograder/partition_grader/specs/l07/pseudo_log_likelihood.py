@@ -7,15 +7,15 @@ from partition_grader.spec import Args, Aspect, Exercise, Inputs
 from partition_grader.specs._machines import symmetric
 from partition_grader.specs.l07._conditionals import FIELD_ROWS, case, field, mostly_on, problems
 from partition_grader.steps import NEGATED, steps, table, times
-from partition_grader.strategies import normal
+from partition_grader.strategies import nudged
 from partition_lab.engine.calls import Array
 from partition_reference import softplus
 
 
 def surprised(rng: np.random.Generator) -> Args:
     """Units with inputs near 19.5 take their unlikely values. A plain log(1 - p) is good enough."""
-    W = symmetric(np.round([9, -9, 1] + normal(rng, 3, 0.05), 2), 3)
-    b = np.round([10.5, 0, -10.5] + normal(rng, 3, 0.05), 2)
+    W = symmetric(nudged(rng, [9, -9, 1], 0.05), 3)
+    b = nudged(rng, [10.5, 0, -10.5], 0.05)
     return np.array([[0.0, 1, 0], [1, 0, 1]]), W, b
 
 

@@ -6,16 +6,13 @@ from numpy.random import Generator
 
 import partition_reference as ref
 from partition_grader.spec import Args, Aspect, Exercise, Inputs
+from partition_grader.specs._machines import machines_with_data
 from partition_grader.steps import FLIPPED_SIGN, ZERO, steps, table, times
-from partition_grader.strategies import bits, boltzmann_machines, distinct_rows, normal
+from partition_grader.strategies import distinct_rows, normal
 from partition_lab.engine.calls import Array
 from partition_reference import sigmoid
 
-
-@st.composite
-def machines(draw: st.DrawFn) -> Args:
-    W, b = draw(boltzmann_machines())
-    return draw(bits((draw(st.integers(1, 5)), len(b)))), W, b
+machines = machines_with_data(st.integers(1, 5))
 
 
 def hard(rows: int, n: int, rng: Generator) -> Args:
@@ -31,7 +28,7 @@ def one_unit(rng: Generator) -> Args:
     return np.array([[1.0], [0.0], [1.0]]), np.zeros((1, 1)), normal(rng, 1, 0.2) + 1
 
 
-UNCOUPLED = Inputs(machines().map(uncoupled), 3, [one_unit, lambda rng: uncoupled(hard(5, 3, rng))])
+UNCOUPLED = Inputs(machines.map(uncoupled), 3, [one_unit, lambda rng: uncoupled(hard(5, 3, rng))])
 
 
 @steps
@@ -52,7 +49,7 @@ SPEC = Exercise(
     returns="loss",
     aspects=[
         Aspect("biases only", 1, UNCOUPLED),
-        Aspect("couplings", 2, Inputs(machines(), 4, [partial(hard, 3, 5), partial(hard, 4, 4)])),
+        Aspect("couplings", 2, Inputs(machines, 4, [partial(hard, 3, 5), partial(hard, 4, 4)])),
     ],
     nudges=(
         "Brute force is fine: for each unit, copy x, flip that column, and compare log p~.",

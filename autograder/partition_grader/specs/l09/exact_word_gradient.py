@@ -8,6 +8,7 @@ from numpy.random import Generator
 import partition_reference as ref
 from partition_grader.laws import exactly, memory_within
 from partition_grader.spec import Args, Aspect, Exercise, Inputs
+from partition_grader.specs._cases import expanded
 from partition_grader.specs.l09._words import PARTS, WORD_ROWS, model
 from partition_grader.steps import NEGATED, ZERO, steps, table
 from partition_grader.strategies import generators, sizes
@@ -35,8 +36,7 @@ def many_words(rng: Generator) -> Args:
 
 
 def law(*args: Any) -> list[Check]:
-    whole = (a.expand() if isinstance(a, Rows) else a for a in args)
-    d_embeddings, d_biases = ref.exact_word_gradient(*whole)
+    d_embeddings, d_biases = ref.exact_word_gradient(*expanded(args))
     if len(d_biases) == WORDS:
         return [exactly("d_biases", d_biases), memory_within(LIMIT)]
     return [exactly("d_embeddings", d_embeddings), exactly("d_biases", d_biases)]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from partition_grader.spec import Args, Inputs
 from partition_grader.specs.l10._ais_law import atoms
-from partition_grader.strategies import normal, rbms, reals
+from partition_grader.strategies import normal, nudged, rbms, reals
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,7 @@ class HardPath:
             np.take(self.c, j),
             np.take(self.b0, i),
         )
-        nudged = (np.round(x + normal(rng, x.shape, 0.03), 2) for x in model)
-        return *nudged, np.array(self.betas, float), self.n_runs
+        return *(nudged(rng, x, 0.03) for x in model), np.array(self.betas, float), self.n_runs
 
 
 # fmt: off
@@ -63,7 +62,7 @@ def certain_start(rng: np.random.Generator) -> Args:
 
 def one_flip(rng: np.random.Generator, bias: float, n_runs: int) -> Args:
     """A unit is off in the base and on after any move, so only runs that stay put are wrong."""
-    b0, b = np.array([-bias, bias]), np.round([3 * bias + 4, bias + 3] + normal(rng, 2, 0.3), 2)
+    b0, b = np.array([-bias, bias]), nudged(rng, [3 * bias + 4, bias + 3], 0.3)
     return normal(rng, (2, 3), 0.3), b, normal(rng, 3), b0, np.array([0, 0.5, 0.75, 1]), n_runs
 
 

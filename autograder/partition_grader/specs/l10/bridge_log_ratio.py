@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 import partition_reference as ref
 from partition_grader.spec import Args, Aspect, Exercise, Inputs
-from partition_grader.specs.l10._weights import log_weights
+from partition_grader.specs.l10._weights import log_weights, log_z_values
 from partition_grader.steps import NEGATED, steps, table
-from partition_grader.strategies import normal, reals
+from partition_grader.strategies import normal
 from partition_lab.engine.calls import Array
 from partition_reference import log_partition
 from partition_reference.estimating import log_mean
@@ -20,8 +20,7 @@ def apart(rng: np.random.Generator, n_updates: int, shift: float = 0, miss: floa
 
 
 def inputs(*counts: int) -> Inputs:
-    guesses = reals(1).map(lambda x: float(x[0]))
-    strategy = st.tuples(log_weights, log_weights, guesses, st.sampled_from(counts))
+    strategy = st.tuples(log_weights, log_weights, log_z_values, st.sampled_from(counts))
     return Inputs(strategy, examples=4, hard=[partial(apart, n_updates=n) for n in counts])
 
 

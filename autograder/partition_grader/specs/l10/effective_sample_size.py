@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 import partition_reference as ref
 from partition_grader.spec import Aspect, Exercise, Inputs
-from partition_grader.specs.l10._weights import far_apart, log_weights, shifted, shifts
+from partition_grader.specs.l10._weights import far_apart, log_weights, shifts
 from partition_grader.steps import steps, table
 from partition_grader.strategies import normal
 from partition_lab.engine.calls import Array
@@ -19,7 +19,7 @@ LARGE = Inputs(
 
 @steps
 def effective_sample_size(log_w: Array) -> float:
-    w = shifted(log_w)
+    w = np.exp(log_w - log_w.max())
     top, bottom = w.sum() ** 2, np.sum(w**2)
     return top / bottom
 

@@ -3,19 +3,18 @@ from hypothesis import strategies as st
 
 import partition_reference as ref
 from partition_grader.spec import Aspect, Exercise, Inputs
-from partition_grader.specs.l10._weights import far_apart, log_weights, shifts
+from partition_grader.specs.l10._weights import far_apart, log_weights, log_z_values, shifts
 from partition_grader.steps import NEGATED, ZERO, steps, table
-from partition_grader.strategies import normal, reals
+from partition_grader.strategies import normal
 from partition_lab.engine.calls import Array
 from partition_reference import log_partition
 
-log_z0 = reals(1).map(lambda x: float(x[0]))
 ORDINARY = Inputs(
-    st.tuples(log_weights, log_z0),
+    st.tuples(log_weights, log_z_values),
     hard=[lambda rng: (normal(rng, 5), round(rng.uniform(2, 5), 2))],
 )
 LARGE = Inputs(
-    st.tuples(st.builds(np.add, log_weights, shifts), log_z0),
+    st.tuples(st.builds(np.add, log_weights, shifts), log_z_values),
     examples=2,
     hard=[
         lambda rng: (far_apart(rng), 3.0),

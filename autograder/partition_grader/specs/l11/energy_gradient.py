@@ -1,11 +1,11 @@
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 import partition_reference as ref
-from partition_grader.spec import Args, Aspect, Exercise, Inputs
+from partition_grader.spec import Args, Aspect, Exercise
+from partition_grader.specs._cases import each_of
 from partition_grader.specs._langevin import Field
 from partition_grader.steps import NEGATED, ZERO, steps, table
 from partition_grader.strategies import normal
@@ -18,8 +18,8 @@ def case(rows: int, chains: int, d: int, m: int, rng: Generator) -> Args:
     return data, fantasies, lambda x: np.tanh(np.asarray(x) @ W)
 
 
-def cases(*shapes: tuple[int, int, int, int]) -> Inputs:
-    return Inputs(hard=[partial(case, *shape) for shape in shapes])
+EQUAL = each_of(case, (2, 2, 1, 1), (3, 3, 2, 4), (4, 4, 2, 3))
+UNEQUAL = each_of(case, (1, 3, 2, 4), (5, 2, 3, 4), (3, 6, 2, 5))
 
 
 @steps
@@ -33,8 +33,8 @@ SPEC = Exercise(
     oracle=ref.energy_gradient,
     returns="gradient",
     aspects=[
-        Aspect("as many fantasies as data", 1.5, cases((2, 2, 1, 1), (3, 3, 2, 4), (4, 4, 2, 3))),
-        Aspect("any numbers of rows", 1, cases((1, 3, 2, 4), (5, 2, 3, 4), (3, 6, 2, 5))),
+        Aspect("as many fantasies as data", 1.5, EQUAL),
+        Aspect("any numbers of rows", 1, UNEQUAL),
     ],
     nudges=(
         "log p(x) is -E(x) - log Z. Differentiate each of the two terms by theta.",

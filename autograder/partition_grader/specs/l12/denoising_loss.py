@@ -1,11 +1,11 @@
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 import partition_reference as ref
-from partition_grader.spec import Args, Aspect, Exercise, Inputs
+from partition_grader.spec import Args, Aspect, Exercise
+from partition_grader.specs._cases import each_of
 from partition_grader.specs._langevin import Field
 from partition_grader.specs.l12._scores import blurred
 from partition_grader.steps import NEGATED, steps, table, times
@@ -16,10 +16,6 @@ from partition_lab.engine.calls import Array
 def case(levels: int, rows: int, d: int, rng: Generator) -> Args:
     sigmas = np.sort(rng.choice([*range(2, 9), *range(13, 30)], levels, replace=False))[::-1] / 10
     return normal(rng, (rows, d)), normal(rng, (levels, rows, d), 1), blurred(rng, d)[1], sigmas
-
-
-def cases(*shapes: tuple[int, int, int]) -> Inputs:
-    return Inputs(hard=[partial(case, *shape) for shape in shapes])
 
 
 @steps
@@ -39,8 +35,8 @@ SPEC = Exercise(
     oracle=ref.denoising_loss,
     returns="loss",
     aspects=[
-        Aspect("one level", 1.5, cases((1, 1, 1), (1, 1, 2), (1, 3, 2))),
-        Aspect("several levels", 1, cases((2, 1, 1), (2, 2, 2), (4, 2, 3))),
+        Aspect("one level", 1.5, each_of(case, (1, 1, 1), (1, 1, 2), (1, 3, 2))),
+        Aspect("several levels", 1, each_of(case, (2, 1, 1), (2, 2, 2), (4, 2, 3))),
     ],
     nudges=(
         "Write the target with z in place of x - y. How large is it, at a small sigma?",

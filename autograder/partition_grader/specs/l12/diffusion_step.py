@@ -1,10 +1,10 @@
-from functools import partial
 from typing import Any
 
 from numpy.random import Generator
 
 import partition_reference as ref
-from partition_grader.spec import Args, Aspect, Exercise, Inputs
+from partition_grader.spec import Args, Aspect, Exercise
+from partition_grader.specs._cases import each_of
 from partition_grader.specs._langevin import Field
 from partition_grader.specs.l12._scores import blurred
 from partition_grader.steps import NEGATED, ZERO, steps, table, times
@@ -16,10 +16,6 @@ def case(rows: int, d: int, left: float, rng: Generator) -> Args:
     """The share `left` of the noise is to remain."""
     sigma = rng.choice([*range(5, 9), *range(13, 19), *range(22, 30)]) / 10
     return normal(rng, (rows, d)), blurred(rng, d)[1], sigma, round(sigma * left, 2)
-
-
-def cases(*settings: tuple[int, int, float]) -> Inputs:
-    return Inputs(hard=[partial(case, *setting) for setting in settings])
 
 
 @steps
@@ -35,8 +31,8 @@ SPEC = Exercise(
     oracle=ref.diffusion_step,
     returns="y_new",
     aspects=[
-        Aspect("down to no noise", 1.25, cases((1, 1, 0), (1, 2, 0), (3, 2, 0))),
-        Aspect("down to any level", 1.25, cases((1, 1, 0.3), (2, 2, 0.8), (2, 3, 0.6))),
+        Aspect("down to no noise", 1.25, each_of(case, (1, 1, 0), (1, 2, 0), (3, 2, 0))),
+        Aspect("down to any level", 1.25, each_of(case, (1, 1, 0.3), (2, 2, 0.8), (2, 3, 0.6))),
     ],
     nudges=(
         "The score at y is the mean of (x - y) / sigma^2, given y. Which of those symbols are "

@@ -1,11 +1,11 @@
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 import partition_reference as ref
-from partition_grader.spec import Args, Aspect, Exercise, Inputs
+from partition_grader.spec import Args, Aspect, Exercise
+from partition_grader.specs._cases import each_of
 from partition_grader.steps import steps, table
 from partition_grader.strategies import normal
 from partition_lab.engine.calls import Array
@@ -22,10 +22,6 @@ def case(rows: int, d: int, m: int, empty: list[int], rng: Generator) -> Args:
             return x, centres
 
 
-def cases(*settings: tuple[int, int, int, list[int]]) -> Inputs:
-    return Inputs(hard=[partial(case, *setting) for setting in settings])
-
-
 @steps
 def mode_shares(x: Array, centres: Array) -> Any:
     gaps = x[:, None] - centres
@@ -34,7 +30,7 @@ def mode_shares(x: Array, centres: Array) -> Any:
     return counts / len(x)
 
 
-FULL = cases((3, 1, 2, []), (5, 2, 2, []), (9, 2, 3, []), (150, 3, 4, []), (150, 2, 5, []))
+FULL = each_of(case, (3, 1, 2, []), (5, 2, 2, []), (9, 2, 3, []), (150, 3, 4, []), (150, 2, 5, []))
 
 # fmt: off
 SPEC = Exercise(
@@ -42,7 +38,7 @@ SPEC = Exercise(
     returns="shares",
     aspects=[
         Aspect("every mode visited", 1.5, FULL),
-        Aspect("empty modes", 0.5, cases((4, 2, 3, [2]), (5, 2, 4, [0, 2]))),
+        Aspect("empty modes", 0.5, each_of(case, (4, 2, 3, [2]), (5, 2, 4, [0, 2]))),
     ],
     nudges=(
         "First make a table of distances, with a row for each point and a column for each centre.",

@@ -1,11 +1,11 @@
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 import partition_reference as ref
-from partition_grader.spec import Args, Aspect, Exercise, Inputs
+from partition_grader.spec import Args, Aspect, Exercise
+from partition_grader.specs._cases import each_of
 from partition_grader.steps import FLIPPED_SIGN, NEGATED, ZERO, steps, table, times
 from partition_grader.strategies import normal
 from partition_lab.engine.calls import Array
@@ -13,10 +13,6 @@ from partition_lab.engine.calls import Array
 
 def case(rows: int, d: int, rng: Generator) -> Args:
     return tuple(normal(rng, (3, rows, d)))
-
-
-def cases(*shapes: tuple[int, int]) -> Inputs:
-    return Inputs(hard=[partial(case, *shape) for shape in shapes])
 
 
 @steps
@@ -31,8 +27,8 @@ SPEC = Exercise(
     oracle=ref.sliced_loss,
     returns="loss",
     aspects=[
-        Aspect("one dimension", 1, cases((1, 1), (2, 1), (4, 1))),
-        Aspect("any dimension", 1.5, cases((1, 2), (3, 2), (2, 2), (4, 3))),
+        Aspect("one dimension", 1, each_of(case, (1, 1), (2, 1), (4, 1))),
+        Aspect("any dimension", 1.5, each_of(case, (1, 2), (3, 2), (2, 2), (4, 3))),
     ],
     nudges=(
         "Expand the square. One term has no model in it, and one has no s_data. Only the cross "
