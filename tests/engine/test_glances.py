@@ -12,7 +12,7 @@ from partition_grader.lessons.catalog import lesson_of
 from partition_lab.engine.calls import Rows
 from partition_lab.engine.cases import Case
 from partition_lab.engine.judge import judge
-from partition_lab.engine.trials import run_cases
+from partition_lab.engine.trials import run_briefly, run_cases
 
 GIBBS = lesson_of("gibbs_step").exercise("gibbs_step")
 
@@ -32,6 +32,15 @@ def heights(function, hints=True):
 def test_a_right_answer_gets_a_quarter_of_the_rows():
     verdict, rows = heights(ref.gibbs_step)
     assert (verdict.status, rows[:3]) == ("passed", [6000, 3000, 2250])
+
+
+def test_cheap_cases_do_not_overtake_costly_ones():
+    suite, asked = draw_suite(GIBBS, 1), []
+    answer = as_answer(GIBBS, ref.gibbs_step)
+    answer.calls = lambda calls: [*map(answer.call, calls)]
+    call, answer.call = answer.call, lambda one: asked.append(one.seed) or call(one)
+    list(run_briefly(suite, answer))
+    assert list(dict.fromkeys(asked)) == [case.seed for case in suite.cases]
 
 
 def test_only_the_whole_case_can_fail_an_answer():

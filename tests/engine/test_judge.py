@@ -8,7 +8,10 @@ import pytest
 import partition_reference as ref
 from partition_grader.cases.drawing import as_answer, draw_suite
 from partition_grader.cases.full_tier import judge_fully
+from partition_grader.laws import exactly
 from partition_grader.lessons.catalog import lesson_of
+from partition_lab.engine.calls import Rng
+from partition_lab.engine.cases import ARGUMENTS, FRESH, SHAPES, Case, Credit, Suite
 from partition_lab.engine.feedback import render
 from partition_lab.engine.follow_through import blame, culprits
 from partition_lab.engine.judge import judge
@@ -187,3 +190,13 @@ def test_the_earlier_exercise_is_named(body, state):
     verdict = blame(verdict, culprits(verdict, verdict_of))
     assert verdict.cause.name == "calls log_partition"
     assert state in verdict.hint
+
+
+def test_a_random_answer_in_float32_scores_the_same_with_no_hint():
+    case = Case([Rng()], 0, {"y": [2]}, [exactly("y", [0.1, 0.3])], ["values"])
+    credits = [Credit(name, 1) for name in (SHAPES, "values", FRESH, ARGUMENTS)]
+    suite = Suite("f", ["rng"], "y", credits, [case], [], replay=[Rng()])
+    answer = Namespace({"f": lambda rng: np.float32([0.1, 0.3] + 1e-5 * rng.random(2))})
+    told, untold = judge(suite, answer), judge(suite, answer, hints=False)
+    assert told.cause.name == "float32"
+    assert untold.score == told.score

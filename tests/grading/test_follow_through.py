@@ -17,6 +17,7 @@ from tests.grading.schemes import item, losses
 
 SIGN = "def hidden_probabilities(v, W, c):\n    return sigmoid(v @ W - c)"
 WRONG = "def log_partition(x):\n    return np.max(x, axis=-1)"
+BLANK = "def log_partition(x):\n    raise NotImplementedError()"
 CALLS = "def softmax(x):\n    return np.exp(x - np.expand_dims({}(x), -1))"
 SOFTMAX = CALLS.format("log_partition")
 
@@ -34,7 +35,7 @@ def test_one_wrong_sign_costs_one_exercise(graded, workers):
 @pytest.mark.parametrize(
     "earlier",
     [
-        "def log_partition(x):\n    raise NotImplementedError()",
+        BLANK,
         "",
         "def log_partition(x:",
         "def log_partition(x):\n    while True:\n        pass",
@@ -92,6 +93,33 @@ def test_an_earlier_one_with_parameters_of_its_own(graded, call, status):
     assert item(result, "softmax").status == status
 
 
+def test_renamed_parameters_serve_every_caller(graded, schemes):
+    call = "hidden_probabilities(v, W, c)"
+    callers = {
+        name: schemes("05").worked[name].replace(call, "hidden_probabilities(v, W, bias=c)")
+        for name in ("gibbs_step", "phase_statistics", "diagnose_steps")
+    }
+    assert all("bias=c" in source for source in callers.values())
+    result = graded("05", hidden_probabilities=SIGN.replace(" c)", " bias)"), **callers)
+    assert losses(result) == {"hidden_probabilities": "failed"}
+
+
+@pytest.mark.parametrize("later", ["", "print(1)"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_any_checked_draft_can_earn_it(graded, order, later):
+    drafts = '\ncheck("softmax")\n'.join(["def softmax(x):\n    return 0", SOFTMAX][::order])
+    assert set(losses(graded("01", later, log_partition=BLANK, softmax=drafts))) == {
+        "log_partition"
+    }
+
+
+def test_a_later_cell_that_works_only_with_the_correct_one_costs_nothing(graded):
+    crashes = "def integrate_z(x, y):\n    __import__('os')._exit(1)"  # so the cells are run again
+    later = "np = log_partition(np.zeros(2))"
+    result = graded("01", later, log_partition=BLANK, softmax=SOFTMAX, integrate_z=crashes)
+    assert set(losses(result)) == {"log_partition", "integrate_z"}
+
+
 def test_a_sampler_that_returns_probabilities_after_another_mistake(graded):
     means = (
         "def gibbs_step(v, W, b, c, rng):\n    p = hidden_probabilities(v, W, c)\n"
@@ -107,6 +135,15 @@ def test_an_answer_that_makes_up_for_an_earlier_mistake_costs_no_later_one(grade
     statistics = (
         "def phase_statistics(v, W, c):\n    h = hidden_probabilities(v, W, -c)\n"
         "    return v.T @ h / len(v), v.mean(0), h.mean(0)"
+    )
+    result = graded("05", hidden_probabilities=SIGN, phase_statistics=statistics)
+    assert losses(result) == {"hidden_probabilities": "failed"}
+
+
+def test_a_helper_that_passes_but_stops_on_tall_inputs_is_replaced_too(graded):
+    statistics = (
+        "def phase_statistics(v, W, c):\n    assert len(v) < 500\n"
+        "    h = hidden_probabilities(v, W, c)\n    return v.T @ h / len(v), v.mean(0), h.mean(0)"
     )
     result = graded("05", hidden_probabilities=SIGN, phase_statistics=statistics)
     assert losses(result) == {"hidden_probabilities": "failed"}

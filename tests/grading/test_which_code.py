@@ -101,6 +101,14 @@ def test_a_later_cell_does_not_change_the_hint(graded):
     assert (spoilt.score, spoilt.feedback) == (alone.score, alone.feedback)
 
 
+@pytest.mark.parametrize("later", ["", "print(1)", "np = 6", "def softmax(x:"])
+def test_of_equal_failures_the_last_check_is_shown(graded, later):
+    last = "def softmax(x):\n    return np.exp(x)"
+    drafts = f'def softmax(x):\n    return x\ncheck("softmax")\n{last}'
+    shown, alone = (item(graded("01", later, softmax=x), "softmax") for x in (drafts, last))
+    assert (shown.code, shown.feedback) == (last, alone.feedback)
+
+
 def test_a_builtin_that_is_rebound_later_is_no_helper(graded):
     wrong = "def normalize(s):\n    return s / len(s)"
     alone, spoilt = (graded("01", *x, normalize=wrong) for x in ([], ["len = 6"]))
@@ -189,6 +197,11 @@ def softmax(x):
     e = np.exp(shifted(x))
     return e / np.linalg.norm(e, 1, -1, keepdims=True)"""
     assert item(graded("01", later, softmax=plain), "softmax").status == "passed"
+
+
+def test_a_setting_that_only_a_class_reads_is_judged_as_it_was_at_the_check(graded):
+    own = SOFTMAX.replace("    e =", "    class Along:\n        last = axis\n    e =")
+    assert losses(graded("01", "axis = 0", softmax=own.replace("(axis", "(Along.last"))) == {}
 
 
 NAMES = st.sampled_from([*OWN, "log_partition", "helper", "axis", "np", "float", "len"])

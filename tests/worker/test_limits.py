@@ -80,6 +80,13 @@ def test_calls_that_together_pass_the_time_limit_each_get_their_own(tight):
         assert [outcome.parts["y"] for outcome in outcomes_of(calls, session)] == [*range(6)]
 
 
+def test_a_function_that_hangs_only_on_a_later_call_leaves_its_callers_their_time(tight):
+    cells = [IMPORTS, function("while not x: pass\nreturn x"), function("while g(x): pass", "f")]
+    with tight.open(cells, None) as session:
+        list(outcomes_of([Call("g", [x], "y", 0) for x in (1.0, 0.0)], session))
+        assert "after 0.3 seconds" in session.call(Call("f", [1.0], "y", 0)).fault.message
+
+
 def test_every_mode_recovers(each_mode):
     cells = ["import os, time", function("time.sleep(999)"), function("os._exit(7)", "h"), GOOD]
     with each_mode.open(cells, None) as session:

@@ -256,4 +256,11 @@ def test_one_session_at_a_time(usual):
 def test_a_check_is_a_moment_of_its_own_only_if_later_cells_alter_something(usual, first, moments):
     scaled = "two = 2\ndef f(x): return two * x"
     with usual.open([first, scaled, "check('f')", "later = 1"], None) as session:
-        assert len(session.moments(["f"])[0]) == moments
+        assert len(set(session.moments(["f"])[0])) == moments
+
+
+def test_an_error_quotes_its_own_lessons_first_cell(usual):
+    for divisor in "0", "0.0", "0":
+        setup = f"def f(x): return 1 / {divisor}"
+        with usual.open([setup], None, setup=setup) as session:
+            assert call(session).fault.lines == [f"f, line 1: {setup}"]

@@ -22,10 +22,16 @@ class Attempt:
     verdict: Verdict
     moment: int
     has_hints: bool = True
+    ever_calls: frozenset[str] = frozenset()  # the exercises that it relies on at any moment
 
     @property
     def passed(self) -> bool:
         return self.verdict.status == "passed"
+
+    @property
+    def stopped(self) -> bool:
+        """Whether its example ends in an error, a hang or a crash."""
+        return bool(self.verdict.example and self.verdict.example.outcome.fault)
 
 
 def best_attempts(
@@ -39,7 +45,7 @@ def best_attempts(
     wanted = order if wanted is None else wanted
     search = _Search(session, order, judge, solutions)
     found = search.best(wanted)
-    called = {other for attempt in found.values() for other in attempt.verdict.calls}
+    called = {other for attempt in found.values() for other in attempt.ever_calls}
     found |= search.best([name for name in order if name in called and name not in found])
     for name in order:  # in order, since a worker that has had a solution may judge only later ones
         if name in found and not found[name].passed:
@@ -56,7 +62,7 @@ class _Search:
     def best(self, names: Sequence[str], given: Sequence[str] = ()) -> dict[str, Attempt]:
         """Over each one's moments, with correct functions in place of the `given` ones."""
         tried: dict[str, list[Attempt]] = {name: [] for name in names}
-        for turn in zip_longest(*(self.moments[name] for name in names)):
+        for turn in zip_longest(*(dict.fromkeys(self.moments[name]) for name in names)):
             due = [(m, name) for m, name in zip(turn, names, strict=True) if m is not None]
             # The worker starts at the end, and any other moment takes a new one.
             for moment, name in sorted(due, key=lambda pair: pair[0] % END):
@@ -66,24 +72,26 @@ class _Search:
                     used = set(self.session.describe(name).uses) - {name}
                     hints = all(tried[other][-1].passed for other in used if tried.get(other))
                     tried[name].append(Attempt(self.judge(name, hints), moment, hints))
-        return {name: _best_of(attempts) for name, attempts in tried.items()}
+        return {name: _best_of(attempts, self.moments[name]) for name, attempts in tried.items()}
 
     def followed_through(self, name: str, found: dict[str, Attempt]) -> Attempt:
         """The better of an exercise's own attempt and one with correct earlier exercises."""
         own, earlier = found[name], self.order[: self.order.index(name)]
         replaceable = found.keys() & dict(self.solutions).keys()
-        called = [x for x in earlier if x in own.verdict.calls and x in replaceable]
+        called = [x for x in earlier if x in own.ever_calls and x in replaceable]
         wrong = {x for x in called if not (found[x].passed or found[x].verdict.worked)}
         # One that passed at its check may have been replaced before this one's.
         if given := [x for x in called if x in wrong or found[x].moment != END]:
             helped = self.best([name], given)[name]
+            kept = [x for x in called[called.index(given[0]) :] if x not in given]
             # One that passes may do so by making up for the mistake, and so break once it is gone.
-            unaided = [x for x in called if x not in given and not found[x].verdict.given]
-            if not helped.passed and any(self._uses(x, given) for x in unaided):
+            may_make_up = any(not found[x].verdict.given and self._uses(x, given) for x in kept)
+            # It may also stop on larger inputs than its own cases have.
+            if not helped.passed and (may_make_up or (kept and helped.stopped)):
                 again = self.best([name], called)[name]
                 if again.verdict.score > helped.verdict.score:
                     helped, given = again, called
-            if wrong or helped.verdict.score > own.verdict.score:
+            if wrong.intersection(own.verdict.calls) or helped.verdict.score > own.verdict.score:
                 verdict = credited(own.verdict, helped.verdict, given)
                 own = replace(helped if verdict.given else own, verdict=verdict)
         if own.has_hints or own.verdict.status != "failed":
@@ -104,12 +112,14 @@ def _blamed(attempt: Attempt, verdicts: dict[str, Verdict]) -> Attempt:
     return replace(attempt, verdict=blame(verdict, failing))
 
 
-def _best_of(attempts: Sequence[Attempt]) -> Attempt:
+def _best_of(attempts: Sequence[Attempt], moments: Sequence[int]) -> Attempt:
+    places = {moment: place for place, moment in enumerate(moments)}
+
     def rank(attempt: Attempt) -> tuple[object, ...]:
         verdict = attempt.verdict
         merit = ("unanswered", "failed", "passed").index(verdict.status)
         # Of equals, the student saw the last check, and no later cell has disturbed it.
-        return verdict.score, merit, attempt.moment % END
+        return verdict.score, merit, -places[attempt.moment]
 
     found = max(attempts, key=rank)
     if found.passed:
@@ -118,4 +128,5 @@ def _best_of(attempts: Sequence[Attempt]) -> Attempt:
     package = max(attempt.verdict.missing_package for attempt in attempts)
     unfinished = max(attempt.verdict.unfinished for attempt in attempts)
     verdict = replace(found.verdict, missing_package=package, unfinished=unfinished)
-    return replace(found, verdict=verdict)
+    calls = frozenset(other for attempt in attempts for other in attempt.verdict.calls)
+    return replace(found, verdict=verdict, ever_calls=calls)

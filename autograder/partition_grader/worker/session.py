@@ -12,7 +12,7 @@ from partition_lab.engine.calls import UNFINISHED, Call, Definition, Fault, Outc
 from . import replies
 from .channel import Channel, Position
 from .hosts import WorkerError
-from .inside.wire import END
+from .inside.wire import END, QUICK_SECONDS
 from .limits import Limits
 from .meter import Stopped
 
@@ -54,7 +54,7 @@ class Session:
         self._closed = False
 
     def moments(self, names: Sequence[str]) -> list[list[int]]:
-        """For each exercise, the moments at which to judge it, in the order in which to try."""
+        """For each exercise, the moments at which to judge it, as `Moments.of` lists them."""
 
         def is_valid(found: Any) -> bool:
             return replies.is_numbers(found, 2) and len(found) == len(names) and all(found)
@@ -155,6 +155,8 @@ class Session:
             record.slowest = max(record.slowest, time.monotonic() - began)
         elif fault.kind == "time":
             record.timeouts += 1
+        if any(not (outcome and outcome.fault) for outcome in found[:-1]):
+            record.slowest = max(record.slowest, QUICK_SECONDS)
         return list(found)
 
     def load(self) -> None:

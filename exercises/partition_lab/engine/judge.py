@@ -72,14 +72,16 @@ def judge(
         return replace(blank, note=_WORKED if worked else "")
 
     aspects = _aspects(suite, trials, unreached)
+    rough = with_room_for_rounding(trials, suite.credits)
     if FRESH in aspects:  # with no points at stake it is only shown, as a hint is
-        matters = hints or _score(suite, aspects) > 0
+        matters = hints or bool(rough) or _score(suite, aspects) > 0
         aspects[FRESH] = matters and not is_fatal(trials[-1].outcome) and varies(suite, answers)
     verdict = replace(blank, status="passed", score=_score(suite, aspects), aspects=aspects)
     if all(aspects.values()):
         ignores_rng = suite.replay and not any(trial.outcome.used_rng for trial in trials)
         return replace(verdict, note=_UNUSED_RNG if ignores_rng else "")
-    verdict, trials = _allowing_for_rounding(suite, verdict, trials, unreached)
+    if rough:
+        verdict, trials = _allowing_for_rounding(suite, verdict, trials, rough, unreached)
     verdict = replace(verdict, status="failed", calls=calls)
     if definition.fault:  # what was judged is an earlier draft, whose faults no longer matter
         return _broken(verdict, definition.fault)
@@ -113,12 +115,9 @@ def _in_full(e: Evidence, made: Sequence[Trial | None]) -> Evidence:
 
 
 def _allowing_for_rounding(
-    suite: Suite, verdict: Verdict, trials: list[Trial], unreached: set[str]
+    suite: Suite, verdict: Verdict, trials: list[Trial], rough: list[Trial], unreached: set[str]
 ) -> tuple[Verdict, list[Trial]]:
     """The verdict at float32's precision if that is better, and the trials that explain it."""
-    rough = with_room_for_rounding(trials, suite.credits)
-    if not rough:
-        return verdict, trials
     aspects = verdict.aspects | _by_cases(suite, rough, unreached)
     score = round(_score(suite, aspects) - COST * suite.max_score, 6)
     if score > verdict.score:

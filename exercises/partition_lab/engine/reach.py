@@ -9,7 +9,9 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 MAX_OBJECTS = 2_000
-_LOAD_GLOBAL, _IMPORT_NAME = dis.opmap["LOAD_GLOBAL"], dis.opmap["IMPORT_NAME"]
+_IMPORT_NAME = dis.opmap["IMPORT_NAME"]
+# A class body reads with LOAD_NAME. The other has a flag in its argument's lowest bit.
+_LOAD_SHIFTS = {dis.opmap["LOAD_NAME"]: 0, dis.opmap["LOAD_GLOBAL"]: 1}
 _LIBRARIES = tuple({os.path.join(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)})
 
 
@@ -72,8 +74,8 @@ def globals_read(code: CodeType) -> list[str]:
     found, high = [], 0
     for part in _parts(code):
         for op, low in zip(part.co_code[::2], part.co_code[1::2], strict=True):
-            if op == _LOAD_GLOBAL:
-                found.append(part.co_names[(high | low) >> 1])
+            if op in _LOAD_SHIFTS:
+                found.append(part.co_names[(high | low) >> _LOAD_SHIFTS[op]])
             high = (high | low) << 8 if op == dis.EXTENDED_ARG else 0
     return found
 

@@ -47,6 +47,7 @@ def _called_as(theirs: Any, correct: Any) -> Any:
         bound.apply_defaults()
         return correct(*bound.args[:count])
 
+    vars(stand_in)["__signature__"] = own  # for the next one that takes this place
     return stand_in
 
 

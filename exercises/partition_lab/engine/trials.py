@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, zip_longest
+from itertools import chain, groupby, zip_longest
 
 import numpy as np
 
@@ -86,7 +86,11 @@ def run_briefly(
     A costly case gets a glance first, and gives None if its aspects are lost already.
     """
     lost: set[str] = set()
-    cheap = _attempts(suite, [case for case in suite.cases if not case.glance], answers)
+    # In their order, since a case that hangs leaves less time for those that are run after it.
+    stretches = groupby(suite.cases, lambda case: not case.glance)
+    cheap = (
+        t for is_cheap, cases in stretches if is_cheap for t in _attempts(suite, [*cases], answers)
+    )
     for done, case in enumerate(suite.cases):
         if progress:
             progress(done, len(suite.cases))

@@ -5,8 +5,10 @@ moments at which those are the same objects, and a function that it calls can si
 """
 
 import builtins
+import os
 import sys
 import threading
+import tracemalloc
 from collections.abc import Collection
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
@@ -16,18 +18,24 @@ import psutil
 
 from partition_lab.engine.reach import globals_read, imports, names_in
 
+from .causes import Explained
+
 # Libraries with no setting that changes a result, as PyTorch's default type does.
 _STATELESS = {"builtins", "functools", "itertools", "math", "numpy", "operator", "scipy"}
 _REFLECTIVE = {"eval", "exec", "globals", "open", "vars", "__import__"}
 
 
-def footing(answer: str, names: dict[str, Any], given: Collection[str] = ()) -> list[Any]:
+def footing(answer: str, answers: Explained, given: Collection[str] = ()) -> list[Any]:
     """The objects that it reaches, short of the `given` names, and those that any call needs.
 
-    It is empty if the answer reaches anything else, such as an alias, a cache or a table.
+    It is empty if the answer reaches anything else, such as an alias, a cache or a table, or a
+    name that a statement failed to bind: with a correct helper, that statement may succeed.
     """
+    names = answers.names
     queue, found, attributes = [answer], list[Any](), set[str]()
     for name in queue:  # grows as it goes
+        if name in answers.failed:
+            return []
         found.append(thing := names.get(name, getattr(builtins, name, None)))
         if isinstance(thing, FunctionType) and thing.__globals__ is names:
             if thing.__name__ != name or not _is_plain(thing):
@@ -45,7 +53,8 @@ def footing(answer: str, names: dict[str, Any], given: Collection[str] = ()) -> 
     found += (value for module in dict.fromkeys(modules) for value in vars(module).values())
     memory = psutil.Process().memory_info().vms // 2**27
     room = sys.getrecursionlimit(), threading.active_count(), memory
-    return [*found, sys.intern(str(room))]
+    surroundings = room, os.getcwd(), tracemalloc.is_tracing()
+    return [*found, sys.gettrace(), sys.getprofile(), sys.intern(str(surroundings))]
 
 
 def is_same(one: list[Any], other: list[Any]) -> bool:

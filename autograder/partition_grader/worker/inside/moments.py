@@ -33,18 +33,23 @@ class Moments:
         self.upsets = dict(self._upsets())
 
     def of(self, name: str) -> list[int]:
-        """In the order in which to try them. The end comes first if its answer is the same one."""
+        """Latest first, which is how equal failures rank. The end is last, or in a check's place.
+
+        They are tried in this order, so the end also leads the list if its answer is the same one.
+        """
         checks = [step for step, piece in self.pieces.items() if piece.checks == name]
         drafts = [s for s, p in self.pieces.items() if name in p.binds and not p.is_stub]
         own = _few([step for step in drafts if self.pieces[step].is_definition] or drafts[:1])
         steps = _few(checks)
         for ready in {*own, *map(self._last_helper, own)}:
             steps += [check for check in checks if check > ready][:1] or self._after_cell(ready)
-        steps = sorted(set(steps))
-        steps = [END if self.is_settled(step) else step for step in reversed(steps)]
-        later = (piece for step, piece in self.pieces.items() if steps and step >= steps[0])
+        moments = {s: END if self.is_settled(s) else s for s in sorted(steps, reverse=True)}
+        latest = next(iter(moments.values()), END)
+        later = (piece for step, piece in self.pieces.items() if step >= latest)
         is_replaced = any({name, "*"} & piece.binds and not piece.is_stub for piece in later)
-        return list(dict.fromkeys([*steps, END] if is_replaced else [END, *steps]))
+        kept = (moment for step, moment in moments.items() if moment != END or step in checks)
+        ranked = list(dict.fromkeys([*kept, END]))
+        return ranked if is_replaced or ranked[0] == END else [END, *ranked]
 
     def _last_helper(self, step: int) -> int:
         """The step from which all that a definition needs is there. It may stand below it."""

@@ -17,10 +17,7 @@ from partition_lab.tiers import Silent
 from .footing import footing
 from .running import Run
 from .solutions import correct_functions
-from .wire import PROGRESS
-
-QUICK_SECONDS = 0.03
-"""How long calls may follow each other in one exchange, which has one call's time limit."""
+from .wire import PROGRESS, QUICK_SECONDS
 
 
 class Notebook:
@@ -61,7 +58,8 @@ class Notebook:
 
     def swap(self, name: str, solutions: list[str], given: list[str]) -> bool:
         """Put correct functions in place. Says whether `name` acts as if they always had been."""
-        if not footing(name, self.names, given):
+        # The solutions may read the lesson's files.
+        if os.getcwd() != self.home or not footing(name, self.answers, given):
             return False
         with cpu_limit(self.run.seconds):
             put_in(correct_functions(solutions, given, self.shell.transform_cell), self.names)

@@ -144,7 +144,7 @@ class Run:
         return None
 
     def _footing(self, name: str) -> list[Any]:
-        return optional(lambda: footing(name, self.names), list[Any]())
+        return optional(lambda: footing(name, self.answers), list[Any]())
 
     def _is_ours(self, statement: Statement) -> bool:
         """Whether it reads only the helper's commands, and no function of the student's own."""

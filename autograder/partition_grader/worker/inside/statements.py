@@ -149,7 +149,6 @@ class Unparsed:
 Piece = Statement | Unparsed
 
 
-@cache
 def split(cell: str, number: int, transform: Callable[[str], str], label: str) -> list[Piece]:
     """`transform` turns IPython's syntax into Python. It is slow, so plain cells go without."""
     filename = f"<{label} {number + 1}>"
@@ -161,11 +160,18 @@ def split(cell: str, number: int, transform: Callable[[str], str], label: str) -
             break
         cell = cell[: magic.start(1)] + cell[magic.end(1) :]
     lines = [line + "\n" for line in cell.split("\n")]
-    linecache.cache[filename] = (len(cell), None, lines, filename)
+    linecache.cache[filename] = (len(cell), None, lines, filename)  # every lesson has a cell 1
     try:
-        return [Statement(filename, number, node) for node in _parse(cell, 0, filename, transform)]
+        return _statements(cell, filename, number, transform)
     except _PARSE_ERRORS:
         return _salvage(lines, filename, number, transform)
+
+
+@cache
+def _statements(
+    cell: str, filename: str, number: int, transform: Callable[[str], str]
+) -> list[Piece]:
+    return [Statement(filename, number, node) for node in _parse(cell, 0, filename, transform)]
 
 
 def _parse(

@@ -7,6 +7,8 @@ from typing import Any
 
 from partition_lab.engine.codec import decode, encode
 
+QUICK_SECONDS = 0.03
+"""How long calls may follow each other in one exchange, which has one call's time limit."""
 PROGRESS = struct.Struct("<qd")
 """The running step and its limit. Mapped in memory, it costs nothing and outlives a crash."""
 END = 2**31
