@@ -41,6 +41,14 @@ def simulated_moves(moves, *model):
     return np.argmin(((moves - np.array(tallies) / 4000) ** 2).sum(axis=(1, 2)))
 
 
+def swapped_moves(W, b, c):
+    def chances(p, states):
+        return np.prod(np.where(states == 0, p[:, None], 1 - p[:, None]), axis=2)
+
+    H = ref.all_states(2)
+    return chances(ref.sigmoid(V @ W + c), H) @ chances(ref.sigmoid(H @ W.T + b), V)
+
+
 def replayed(v, start, *model):
     rng, chains, db = np.random.default_rng(1), np.tile(start, (10_000, 1)), []
     for _ in range(20):
@@ -131,6 +139,7 @@ SLIPS = {
             lambda T, *m: np.abs(T - ref.gibbs_transition(*m)[:, [0, 4, 2, 6, 1, 5, 3, 7]]).sum()
         ),
         "from and to swapped": least(lambda T, *m: np.sum((T.T - ref.gibbs_transition(*m)) ** 2)),
+        "on and off swapped": least(lambda T, *m: np.abs(T - swapped_moves(*m)).max()),
     },
     "diagnose_sml": {"signs kept": least(lambda db, *s: np.max(db - followed(*s)))},
 }

@@ -23,6 +23,8 @@ LINE_UPS, SUSPECTS = 12, 9
 T = TypeVar("T")
 Run = Callable[..., Array]
 """Takes a generator and the setting, and gives what one implementation was seen to do."""
+Setting = Callable[[np.random.Generator], Args]
+"""Draws the arguments that follow the runs."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Slip:
     measure: Callable[..., Array]
     """Takes a suspect's errors, its runs and the setting. The one with the least is picked."""
     hint: str
+    setting: Setting | None = None
+    """For its own line-up, if the usual settings hardly ever mislead it."""
 
 
 def _signs_kept(measure: Callable[[Array], Array]) -> Slip:
@@ -72,8 +76,7 @@ ENTRIES_IGNORED = [_partly(m) for m in (np.min, lambda e: e.flat[0])]
 class Diagnosis:
     errors: Callable[..., Array]
     """Takes the suspects' runs, stacked, and the setting. Gives how far each is from sound."""
-    setting: Callable[[np.random.Generator], Args]
-    """The arguments that follow the runs."""
+    setting: Setting
     sound: Run
     broken: Sequence[Broken]
     near: float
@@ -94,13 +97,14 @@ class Diagnosis:
         """Every bug once, and one of them in the places left: no majority can be trusted."""
         bugs = [None, *self.broken]
         bugs += [self.broken[number % len(self.broken)]] * (SUSPECTS - len(bugs))
-        slips = self.slips[number : number + 1]
+        slip = self.slips[number] if number < len(self.slips) else None
+        draw = (slip and slip.setting) or self.setting
         while True:
-            setting = self.setting(rng)
+            setting = draw(rng)
             runs = np.array([self._run(bug, rng, setting) for bug in bugs])
             sound, *broken = _sizes(self.errors(runs, *setting))
             wide = sound.max() < self.near and np.max(broken, axis=1).min() > self.far
-            misleads = wide and all(self.slipping(slip, runs, *setting) != 0 for slip in slips)
+            misleads = wide and (not slip or self.slipping(slip, runs, *setting) != 0)
             if misleads and sound.sum() < self.far and self._bugs(runs, setting) == bugs:
                 return rng.permutation(runs), *setting
 

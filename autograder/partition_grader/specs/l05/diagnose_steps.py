@@ -11,6 +11,7 @@ from partition_grader.specs._diagnosis import (
     Broken,
     Diagnosis,
     Run,
+    Setting,
     Slip,
     once_a_setting,
     two_modes,
@@ -93,14 +94,24 @@ BROKEN = [
 ]
 
 
-def misread(name: str, wrong: Callable[[Array], Array], hint: str) -> list[Slip]:
-    """The suspects are held against `wrong(T)`, by the total, the length or the worst error."""
+def on_and_off_swapped(W: Array, b: Array, c: Array) -> Array:
+    up = coins(1 - ref.hidden_probabilities(V, W, c), H)
+    return np.asarray(up @ coins(1 - ref.visible_probabilities(H, W, b)))
+
+
+def lopsided(rng: Generator) -> Args:
+    """In the usual models, swapping on and off in both halves of a step nearly cancels."""
+    W, b, c = setting(rng)
+    return W, (b + rng.choice([-1, 1], 3)).round(1), c
+
+
+def misread(name: str, wrong: Run, hint: str, own: Setting | None = None) -> list[Slip]:
+    """The suspects are held against a `wrong` table, by the total, length or worst error."""
 
     def measure(order: float, _: Array, moves: Array, *model: Array) -> Array:
-        T = true_step(*model)
-        return np.asarray(np.linalg.norm((moves - wrong(T)).ravel(), order))
+        return np.asarray(np.linalg.norm((moves - wrong(*model)).ravel(), order))
 
-    return [Slip(name, partial(measure, order), hint) for order in (1, 2, np.inf)]
+    return [Slip(name, partial(measure, order), hint, own) for order in (1, 2, np.inf)]
 
 
 SLIPS = [
@@ -113,15 +124,22 @@ SLIPS = [
     ),
     *misread(
         "bits reversed",
-        lambda T: T[:, ref.state_index(V[:, ::-1])],
+        lambda *model: true_step(*model)[:, ref.state_index(V[:, ::-1])],
         "You name the same suspects as an experiment that numbers the states from the wrong end. "
         "Which row of `all_states(3)` is [1, 0, 0]?",
     ),
     *misread(
         "from and to swapped",
-        np.transpose,
+        lambda *model: true_step(*model).T,
         "You name the same suspects as an experiment whose table is transposed. In yours, is it "
         "the rows that sum to 1?",
+    ),
+    *misread(
+        "on and off swapped",
+        on_and_off_swapped,
+        "You name the same suspects as an experiment that gives each unit the chance of its other "
+        "value. In the chance of a state, which units have the factor p, and which 1 - p?",
+        lopsided,
     ),
 ]
 DIAGNOSIS = Diagnosis(error, setting, tallied(true_step), BROKEN, near=0.01, far=0.15, slips=SLIPS)
