@@ -140,9 +140,10 @@ def test_an_answer_that_makes_up_for_an_earlier_mistake_costs_no_later_one(grade
     assert losses(result) == {"hidden_probabilities": "failed"}
 
 
-def test_a_helper_that_passes_but_stops_on_tall_inputs_is_replaced_too(graded):
+@pytest.mark.parametrize("slip", ["assert len(v) < 500", "v = v[:500]"])
+def test_a_helper_that_passes_but_fails_on_tall_inputs_is_replaced_too(graded, slip):
     statistics = (
-        "def phase_statistics(v, W, c):\n    assert len(v) < 500\n"
+        f"def phase_statistics(v, W, c):\n    {slip}\n"
         "    h = hidden_probabilities(v, W, c)\n    return v.T @ h / len(v), v.mean(0), h.mean(0)"
     )
     result = graded("05", hidden_probabilities=SIGN, phase_statistics=statistics)

@@ -225,6 +225,8 @@ def test_seccomp_makes_up_for_the_oldest_landlock(tmp_path, monkeypatch):
         attempts = [f"os.open('{readable}', {flags})" for flags in (0, os.O_TRUNC)]
         attempts += [f"os.truncate('{readable}', 0)", "os.kill(os.getppid(), 0)"]
         assert refused(launcher, *attempts) == [False, True, True, True]
+        with socket.create_server(("127.0.0.1", 0)) as server:  # a newer Landlock stops this too
+            assert refused(launcher, f"socket.socket().connect({server.getsockname()})") == [True]
         pool = function("with Pool() as pool: return pool.map(abs, -2 * x)", "f")
         cells = ["from multiprocessing import Pool", pool]
         cells += ["import landlockpy\nabi = landlockpy._syscall.abi_version()"]

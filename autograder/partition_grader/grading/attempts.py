@@ -28,11 +28,6 @@ class Attempt:
     def passed(self) -> bool:
         return self.verdict.status == "passed"
 
-    @property
-    def stopped(self) -> bool:
-        """Whether its example ends in an error, a hang or a crash."""
-        return bool(self.verdict.example and self.verdict.example.outcome.fault)
-
 
 def best_attempts(
     session: Session,
@@ -59,7 +54,9 @@ class _Search:
         self.session, self.order, self.judge, self.solutions = session, order, judge, solutions
         self.moments = dict(zip(order, session.moments(order), strict=True))
 
-    def best(self, names: Sequence[str], given: Sequence[str] = ()) -> dict[str, Attempt]:
+    def best(
+        self, names: Sequence[str], given: Sequence[str] = (), hints: bool = True
+    ) -> dict[str, Attempt]:
         """Over each one's moments, with correct functions in place of the `given` ones."""
         tried: dict[str, list[Attempt]] = {name: [] for name in names}
         for turn in zip_longest(*(dict.fromkeys(self.moments[name]) for name in names)):
@@ -70,8 +67,8 @@ class _Search:
                     self.session.visit(moment, cells_for(self.solutions, given), given, name)
                     # One that calls a wrong answer will get its hint once that is replaced.
                     used = set(self.session.describe(name).uses) - {name}
-                    hints = all(tried[other][-1].passed for other in used if tried.get(other))
-                    tried[name].append(Attempt(self.judge(name, hints), moment, hints))
+                    told = hints and all(tried[x][-1].passed for x in used if tried.get(x))
+                    tried[name].append(Attempt(self.judge(name, told), moment, told))
         return {name: _best_of(attempts, self.moments[name]) for name, attempts in tried.items()}
 
     def followed_through(self, name: str, found: dict[str, Attempt]) -> Attempt:
@@ -83,14 +80,12 @@ class _Search:
         # One that passed at its check may have been replaced before this one's.
         if given := [x for x in called if x in wrong or found[x].moment != END]:
             helped = self.best([name], given)[name]
-            kept = [x for x in called[called.index(given[0]) :] if x not in given]
-            # One that passes may do so by making up for the mistake, and so break once it is gone.
-            may_make_up = any(not found[x].verdict.given and self._uses(x, given) for x in kept)
-            # It may also stop on larger inputs than its own cases have.
-            if not helped.passed and (may_make_up or (kept and helped.stopped)):
-                again = self.best([name], called)[name]
+            # A later one that passes may make up for the mistake, or be off on this one's inputs.
+            if not helped.passed and called[called.index(given[0]) :] != given:
+                again = self.best([name], called, hints=False)[name]
                 if again.verdict.score > helped.verdict.score:
-                    helped, given = again, called
+                    helped = again if again.passed else self.best([name], called)[name]
+                    given = called
             if wrong.intersection(own.verdict.calls) or helped.verdict.score > own.verdict.score:
                 verdict = credited(own.verdict, helped.verdict, given)
                 own = replace(helped if verdict.given else own, verdict=verdict)
@@ -101,9 +96,6 @@ class _Search:
         if told.score == scored.score:  # an answer that is not repeatable keeps its first score
             scored = replace(scored, aspects=told.aspects, example=told.example)
         return Attempt(replace(scored, cause=told.cause, note=told.note), own.moment)
-
-    def _uses(self, name: str, others: Sequence[str]) -> bool:
-        return not set(others).isdisjoint(self.session.describe(name).uses)
 
 
 def _blamed(attempt: Attempt, verdicts: dict[str, Verdict]) -> Attempt:
