@@ -23,7 +23,7 @@ def make_scheme(lesson, folder):
             shutil.copyfile(PRACTICE / f"{name}.cases", path)
     scheme.notebook_path.write_text(as_text(student_notebook(source)), encoding="utf-8")
     (folder / "source.ipynb").write_text(as_text(source), encoding="utf-8")
-    save_solutions(scheme, folder / "source.ipynb", scheme.exercises)
+    save_solutions(scheme, folder / "source.ipynb")
     scheme = Scheme(folder)
     scheme.worked = worked_cells(lesson)
     return scheme

@@ -22,9 +22,9 @@ def cells_for(solutions: Solutions, names: Collection[str]) -> list[str]:
     return [source for _, source in solutions[: max(ends, default=0)]]
 
 
-def save_solutions(scheme: Scheme, source: Path, exercises: Collection[str]) -> None:
+def save_solutions(scheme: Scheme, source: Path) -> None:
     """Keep the code that the exercises of a source notebook need: no test, demo or quiz key."""
-    cells = []
+    exercises, cells = scheme.exercises, []
     for cell in read_plainly(source)["cells"]:
         name, meta = grade_id(cell), nbgrader_metadata(cell)
         is_given = not (meta.get("solution") or meta.get("grade") or cell["source"][:6] == "%%demo")
@@ -40,4 +40,4 @@ def save_solutions(scheme: Scheme, source: Path, exercises: Collection[str]) -> 
 def ensure_solutions(scheme: Scheme, source: Path) -> None:
     """For a scheme that was released before schemes held solutions."""
     if not scheme.solutions_path.exists() and source.is_file():
-        save_solutions(scheme, source, scheme.exercises)
+        save_solutions(scheme, source)

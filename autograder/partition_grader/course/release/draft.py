@@ -79,7 +79,7 @@ class Draft:
         for name in data_files(course, source):
             (scheme.files / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source / name, scheme.files / name)
-        save_solutions(scheme, staged.notebook("source", lesson), exercises)
+        save_solutions(scheme, staged.notebook("source", lesson))
 
         self._moves = [
             (scheme.folder, course.scheme(lesson)),
