@@ -35,8 +35,8 @@ def build_app() -> typer.Typer:
         "demo": _group("Measure what the partition function costs.", demo.vocabulary),
         "course": _group(
             "Set up and change an nbgrader course.",
-            *(course.init, course.release, course.points, course.accept, course.extend),
-            *(course.items, course.compose),
+            *(course.init, course.release, course.points, course.accept),
+            *(course.due, course.extend, course.items, course.compose),
         ),
         "export": _group(
             "Write grades, feedback, quizzes or solutions.",

@@ -112,7 +112,19 @@ def accept(
     if reset == (answer is not None):
         raise UserError("Give either an answer or --reset.")
     _release(course, lesson, amendment=Amendment(question, answer, only, why))
-    print(f"Run `partition-lab grade {lesson}` to mark the class by the new key.")
+
+
+def due(
+    lesson: LessonName,
+    when: Annotated[str, typer.Argument(help='As in "2027-03-01 23:59 America/Chicago".')],
+    course: CourseDir = Path(),
+) -> None:
+    """Set a lesson's due date. It counts at once, with no regrade."""
+    from partition_grader.course.grades.deadlines import set_due
+
+    opened, (name,) = open_lessons(course, lesson)
+    with progress("Reading"):
+        print(set_due(opened, name, when))
 
 
 def extend(
@@ -125,7 +137,7 @@ def extend(
     course: CourseDir = Path(),
 ) -> None:
     """Grant one student an extension. It counts at once, with no regrade."""
-    from partition_grader.course.grades.extensions import extend
+    from partition_grader.course.grades.deadlines import extend
 
     if (days is None) == (until is None):
         raise UserError("Give either --days or --until.")
@@ -171,7 +183,10 @@ def compose(
 def _release(folder: Path, lesson: str, **options: Any) -> None:
     from partition_grader.course.release import releasing
 
+    course = open_course(folder)
     with progress("Releasing"):
-        released = releasing.release(open_course(folder), lesson, **options)
+        released = releasing.release(course, lesson, **options)
     if not released:
         raise typer.Exit(1)
+    if course.students(name := course.find_lesson(lesson)):
+        print(f"Run `partition-lab grade {name}` to grade the class by this release.")

@@ -90,7 +90,7 @@ def _answered(task: Task, key: Key, answers: Answers, variant: int | None, resul
     elif fault and fault.kind in FATAL:
         doubt = f"could not be computed. {fault.message}"
     elif mark is _NO_ID:
-        doubt = "has numbers of one's own, and no id was typed."
+        doubt = "takes its numbers from the student's id, and no id was typed."
     elif mark is UNREADABLE and _may_be_right(key, reply):
         doubt = "could not be read, and may be right."
     if not doubt or not task.points:

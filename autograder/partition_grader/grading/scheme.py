@@ -4,6 +4,7 @@ notebook.ipynb         the lesson as last released, with the points of each cell
 graded/NAME.cases      the saved cases of an exercise, or the key of a question
 practice/NAME.cases    the cases that students were given, and that feedback may show
 solutions.json         the instructor's code, for follow-through credit
+earlier.txt            lines of text that earlier releases had, and that handouts still have
 files/                 the instructor's data files, if any lie beside the notebook
 """
 
@@ -64,6 +65,10 @@ class Scheme:
         return self.folder / "notebook.ipynb"
 
     @property
+    def earlier_path(self) -> Path:
+        return self.folder / "earlier.txt"
+
+    @property
     def solutions_path(self) -> Path:
         return self.folder / "solutions.json"
 
@@ -99,7 +104,10 @@ class Scheme:
 
     @cached_property
     def lines(self) -> frozenset[str]:
-        return frozenset(line.strip() for text in self.texts for line in text.splitlines())
+        """Those of this release and of earlier ones, which no student wrote."""
+        earlier = self.earlier_path.read_text("utf-8") if self.earlier_path.exists() else ""
+        texts = *self.texts, earlier
+        return frozenset(line.strip() for text in texts for line in text.splitlines())
 
     @cached_property
     def setup(self) -> str:

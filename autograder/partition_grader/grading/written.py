@@ -16,6 +16,7 @@ from partition_grader.questions import Key
 MAX_TEXT = 50_000
 _LEAST_WORDS = 6  # fewer make a heading or a name
 _GENERATED_ID = re.compile(r"[0-9a-f]{12}")  # of a lesson's prose, in any release
+_HEADING = re.compile(r"^\*\*Question `\w+`\*\* \(.*\)$", re.MULTILINE)  # with any points
 
 
 def is_written(task: Task) -> bool:
@@ -75,7 +76,7 @@ def note_doubts(notebook: Notebook, scheme: Scheme, result: Result) -> None:
     items = [item for item in result.items if item.cell in cells]
     blank = [item.cell for item in items if item.status == "unanswered"]
     if blank and _has_other_prose(notebook, scheme, [item.reply for item in items]):
-        reason = f"Nothing stands under {', '.join(blank)}, but text was added elsewhere."
+        reason = f"{', '.join(blank)} is blank, but text was added elsewhere."
         hold(result, blank, reason)
 
 
@@ -90,7 +91,7 @@ def hold(result: Result, cells: Collection[str], reason: str) -> None:
 def _has_other_prose(notebook: Notebook, scheme: Scheme, answers: Collection[str]) -> bool:
     names = scheme.answer_names.values()
     for cell in notebook["cells"]:
-        source = cell["source"]
+        source = _HEADING.sub("", cell["source"])
         if cell["cell_type"] == "code" or _GENERATED_ID.fullmatch(cell.get("id", "")):
             continue
         new = (line for line in map(str.strip, source.splitlines()) if line not in scheme.lines)

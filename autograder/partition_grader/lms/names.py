@@ -80,3 +80,9 @@ def words(text: str) -> list[str]:
 
 def fold(text: str) -> str:
     return "".join(words(text))
+
+
+def spellings(name: str) -> set[str]:
+    """Folded, with each of its words first: Canvas calls Ann Lee "leeann"."""
+    parts = words(name)
+    return {"".join(parts[at:] + parts[:at]) for at in range(len(parts))}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from partition_grader.errors import UserError
-from partition_grader.lms.names import Lms, fold
+from partition_grader.lms.names import Lms, fold, spellings
 from partition_grader.lms.sheets import plain_id
 
 Keys = list[set[str]]
@@ -56,6 +56,7 @@ def find_student(known: Iterable[Person], text: str, advice: str) -> str:
         return text
     wanted = fold(text)
     found = [student for student in names if wanted in names[student]]
+    found = found or [student for student in names if names[student] & spellings(text)]
     if len(found) == 1:
         return found[0]
     alike = found or [student for student in names if any(wanted in x for x in names[student])]

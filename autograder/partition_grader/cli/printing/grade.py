@@ -12,12 +12,14 @@ from partition_grader.terminal import printable
 
 def show(course: Course, summaries: Sequence[Tally]) -> None:
     handed_in = [s for s in summaries if s.graded or s.skipped]
+    where = course.folder("submitted", "LESSON", "STUDENT")
     if not handed_in:
-        where = course.folder("submitted", "LESSON", "STUDENT")
         print(f"Nothing has been handed in. Work belongs in {where}.")
     for s in handed_in:
-        waiting = f", {s.awaiting} waiting for a manual mark" if s.awaiting else ""
-        print(f"{s.lesson}: {s.graded} graded, {s.skipped} unchanged{waiting}.")
+        counts = {"held": s.held, "waiting for a manual mark": s.awaiting}
+        counts["with a late penalty"] = s.penalised
+        more = "".join(f", {count} {what}" for what, count in counts.items() if count)
+        print(f"{s.lesson}: {s.graded} graded, {s.skipped} unchanged{more}.")
         if s.scores:
             print(_spread(s))
         if s.could_rise:
@@ -33,6 +35,9 @@ def show(course: Course, summaries: Sequence[Tally]) -> None:
     if rows:
         print("\nNeeds attention")
         table(("Student", "Lesson", "Why"), rows)
+    if any(s.held for s in summaries):
+        print("To settle a held grade, mend its cause and grade again, or mark it in formgrader.")
+        print(f"A student's files are in {where}.")
 
 
 def _spread(tally: Tally) -> str:

@@ -17,6 +17,7 @@ class Filled(Outcome):
     matched: int = 0  # rows that some work belongs to
     rows: list[Row] = field(default_factory=list)  # those that were filled
     groups: bool = False  # whether some work was found to be a group's
+    names: dict[str, str] = field(default_factory=dict)  # by student, as the sheet has them
     unmatched: list[tuple[str, str]] = field(default_factory=list)
 
 
@@ -34,6 +35,7 @@ def fill(
         else:
             for row in match.rows:
                 claims[row].append(standing)
+                filled.names[student] = row.name
     filled.matched = len(claims)
     for row in column.rows:
         if why := row.closed or _why_not(claims[row]):

@@ -169,6 +169,6 @@ def summarize(course: Course, lesson: str) -> Summary:
         topics=[*topics.values()],
         attention={student: one.attention for student, one in everyone.items() if one.attention},
         unmarked=dict(unmarked),
-        late=[s for s, one in everyone.items() if one.seconds_late or one.marked_late],
+        late=[s for s, one in everyone.items() if one.is_late],
         libraries=dict(sorted(libraries.items(), key=lambda pair: -len(pair[1]))),
     )

@@ -8,6 +8,8 @@ from pathlib import Path
 from partition_grader.course.config import Course
 from partition_grader.course.exports.filling import Filled, fill
 from partition_grader.course.grades.final import Standing, standings
+from partition_grader.course.nbgrader.gradebook import give_names
+from partition_grader.course.nbgrader.tables import open_gradebook
 from partition_grader.course.submissions.revising import note_worksheet
 from partition_grader.errors import UserError
 from partition_grader.grading.scheme import Scheme
@@ -32,6 +34,10 @@ def export_canvas(
 ) -> Exported:
     chosen = canvas.grade_column(canvas.read_gradebook(sheet), _titles(course, lesson), column)
     filled, max_score = _fill(course, lesson, chosen, canvas.keys)
+    with open_gradebook(course) as db:
+        names = {s: " ".join(reversed(name.split(", ", 1))) for s, name in filled.names.items()}
+        give_names(db, names)
+        db.commit()
     written = canvas.for_import(chosen, filled.rows)
     return _write(Exported(chosen, written, filled, max_score), sheet, output)
 

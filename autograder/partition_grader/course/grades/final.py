@@ -13,7 +13,7 @@ from partition_grader.course.nbgrader.gradebook import Grade, LessonBook, people
 from partition_grader.course.nbgrader.lateness import late_rule
 from partition_grader.course.nbgrader.tables import open_gradebook
 from partition_grader.course.submissions import history
-from partition_grader.course.submissions.doubts import doubts, withdrawn
+from partition_grader.course.submissions.doubts import doubts, on_time_before, withdrawn
 from partition_grader.course.submissions.misplaced import misplaced
 from partition_grader.files import TIMESTAMP
 from partition_grader.grading.choosing import fingerprint
@@ -101,6 +101,11 @@ class Standing:
         return bool(self.person.entry and self.person.entry.late)
 
     @property
+    def is_late(self) -> bool:
+        """By its time and any extension if those are known, or else by the LMS's word."""
+        return self.seconds_late > 0 if self.submitted and self.due else self.marked_late
+
+    @property
     def remarks(self) -> list[str]:
         penalty = [f"Late: {self.penalty:g} points off."] if self.penalty else []
         return penalty + self.doubts
@@ -146,6 +151,9 @@ def standings(course: Course, lesson: str, only: str | None = None) -> dict[str,
         if student in unsure:
             standing.holds.insert(0, unsure[student])
         found[student] = standing
+    penalised = {student: one.due for student, one in found.items() if one.penalty and one.due}
+    for student, advice in on_time_before(course, lesson, penalised).items():
+        found[student].doubts.append(advice)
     return found
 
 

@@ -29,6 +29,8 @@ class Tally:
     graded: int = 0
     skipped: int = 0
     awaiting: int = 0  # submissions that wait for a manual mark
+    held: int = 0  # and those that wait for something else
+    penalised: int = 0
     could_rise: int = 0  # results of an earlier version that a regrade may raise
     attention: dict[str, list[str]] = field(default_factory=dict)
     scores: list[float] = field(default_factory=list)  # so far, of the work that is not held
@@ -83,7 +85,9 @@ def grade(
                 tally = summaries[lesson]
                 tally.max_score = book.max_score
                 for student, standing in settle(course, book, roster).items():
-                    tally.awaiting += bool(standing.unmarked)
+                    tally.awaiting += bool(standing.unmarked and not standing.holds)
+                    tally.held += bool(standing.holds)
+                    tally.penalised += bool(standing.penalty)
                     tally.could_rise += bool(standing.result and standing.result.could_rise)
                     if not standing.holds:
                         tally.scores.append(standing.score_so_far)

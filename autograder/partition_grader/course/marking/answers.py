@@ -11,6 +11,7 @@ from partition_grader.course.grades.final import Standing
 from partition_grader.grading.results import digest
 from partition_grader.grading.scheme import Scheme, Task
 from partition_grader.grading.written import is_written, written_text
+from partition_grader.lms.names import fold, spellings
 from partition_grader.notebooks.metadata import grade_id, nbgrader_metadata
 from partition_grader.notebooks.reading import read_plainly
 from partition_grader.pages import markup
@@ -43,6 +44,7 @@ class Answer:
         person, result = standing.person, standing.result
         ids = [person.id, person.lms_id, person.email, person.name, result and result.typed_id]
         words = re.findall(r"[^\s,]+", person.name)
+        ids += _spaced(self.text, person.entry.name if person.entry else person.id)
         patterns = [re.escape(x) for x in ids if x and len(x) >= _SHORTEST_ID]
         if len(words) > 1:
             orders = words, words[1:] + words[:1], words[-1:] + words[:-1], [words[0], words[-1]]
@@ -52,6 +54,16 @@ class Answer:
         found = re.compile(f"{markup.PICTURE.pattern}|{named}")  # no page shows a picture's name
         text = found.sub(lambda match: "[student]" if match["name"] else match[0], self.text)
         return replace(self, text=text)
+
+
+def _spaced(text: str, name: str) -> list[str]:
+    """Where the text has two to four words that run together into the name, as Canvas gives it."""
+    found, wanted = [*re.finditer(r"[^\s,]*\w", text)], fold(name)
+    fits = [bool(fold(word[0])) and fold(word[0]) in wanted for word in found]
+    spans = ((at, at + n) for at in range(len(found)) for n in (2, 3, 4))
+    runs = (found[a:z] for a, z in spans if z <= len(found) and all(fits[a:z]))
+    texts = (text[run[0].start() : run[-1].end()].lstrip("-–—~(*_") for run in runs)
+    return [candidate for candidate in texts if wanted in spellings(candidate)]
 
 
 def written_tasks(scheme: Scheme) -> list[Task]:

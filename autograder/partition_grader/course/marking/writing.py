@@ -66,7 +66,7 @@ def current_answer(course: Course, scheme: Scheme, task: Task, standing: Standin
         raise UserError("The work has changed since it was graded. Run `partition-lab grade`.")
     answer = read_answer(course, scheme, task, standing)
     if not answer.text.strip():
-        raise UserError(f"Nothing stands under {task.name}. Look at the work in formgrader.")
+        raise UserError(f"There is no answer under {task.name}. Look at the work in formgrader.")
     return answer.unsigned(standing)
 
 

@@ -28,6 +28,7 @@ from partition_grader.course.nbgrader.tables import (
 )
 from partition_grader.errors import UserError
 from partition_grader.grading.scheme import Scheme
+from partition_grader.lms.names import spellings
 from partition_grader.lms.people import Person
 
 
@@ -127,6 +128,10 @@ class LessonBook:
                 self.db.execute(SUBMITTED.insert(), {"id": notebook, **row})
                 cells = [(c.id, c.type) for c in self._cells.values() if c.notebook_id == source]
                 add_blanks(self.db, [notebook], cells)
+
+    def set_due(self, due: datetime) -> None:
+        self.due, ours = due, ASSIGNMENT.c.id == self._assignment
+        self.db.execute(ASSIGNMENT.update().where(ours), {"duedate": due})
 
     def set_time(self, student: str, time: datetime | None) -> None:
         self.submissions[student].time = time
@@ -242,10 +247,10 @@ def people(db: Connection) -> dict[str, Person]:
 
 
 def give_names(db: Connection, names: Mapping[str, str]) -> None:
-    """To the students who have none. The last word is taken for the last name."""
-    nameless = STUDENT.c.first_name.is_(None), STUDENT.c.last_name.is_(None)
-    for student in db.scalars(select(STUDENT.c.id).where(*nameless)).all():
-        if name := names.get(student):
+    """To the students who have none, or only one that Canvas has run together."""
+    for student, person in people(db).items():
+        name = names.get(student, "")
+        if name != person.name and (not person.name or person.name in spellings(name)):
             first, _, last = name[:128].rpartition(" ")
             db.execute(_SET_STUDENT, {"row": student, "first_name": first, "last_name": last})
 

@@ -74,7 +74,11 @@ class Draft:
 
         released = json.loads(staged.notebook("release", lesson).read_bytes())
         released["metadata"].setdefault("partition_lab", {})["lesson"] = lesson
+        before = Scheme(scheme.folder).lines if scheme.notebook_path.exists() else frozenset()
         write_text(scheme.notebook_path, json.dumps(released, indent=1))
+        if before:
+            scheme.earlier_path.unlink(missing_ok=True)
+            write_text(scheme.earlier_path, "\n".join(sorted(before - Scheme(scheme.folder).lines)))
         shutil.rmtree(scheme.files, ignore_errors=True)
         for name in data_files(course, source):
             (scheme.files / name).parent.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,7 @@
 """Whose grade must wait because of the submission itself, whatever it scores."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from pathlib import Path
 
@@ -26,6 +26,20 @@ def doubts(course: Course, lesson: str, deadline: Deadline = lambda _: None) -> 
             found[student] = with_remedy(one, lesson, student)
         elif (due := deadline(student)) and (why := _lateness(one, in_utc(due), home, command)):
             found[student] = why
+    return found
+
+
+def on_time_before(course: Course, lesson: str, late: Mapping[str, datetime]) -> dict[str, str]:
+    """Of the `late` students, each with a due date, those with an earlier upload that was not."""
+    found, students = {}, history.load(course, lesson).students if late else {}
+    for student in late.keys() & students.keys():
+        due, one = in_utc(late[student]), students[student]
+        timely = [n for n, u in one.uploads.items() if not u.undone and u.time and u.time <= due]
+        if timely and one.current not in timely:
+            found[student] = (
+                "A late upload replaced one that was on time. To count that one, run "
+                f"`{_command(lesson, student)} --use {max(timely)}`."
+            )
     return found
 
 
