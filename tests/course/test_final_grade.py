@@ -190,7 +190,7 @@ def test_an_extension_can_come_before_the_work(hw):
         book.add_student("ann", first_name="Ann", last_name="Lee")
     for args, message in [
         (("an", "--days", 1), 'no student. Did you mean "ann"'),
-        (("Zoë Quist", "--days", 1), "no student. `nbgrader db student list`"),
+        (("Zoë Quist", "--days", 1), "no student. If they have handed in nothing yet"),
         (("ann", "--until", "2030-01-03 13:00"), "a zone"),
         (("ann", "--until", "2030-01-03 13:00 Europe/Pari"), "a zone"),
         (("ann", "--until", "2030-01-01 13:00 UTC"), "before the due date"),

@@ -42,5 +42,5 @@ def show(course: Course, summaries: Sequence[Tally]) -> None:
 
 def _spread(tally: Tally) -> str:
     low, median, high = (spell(of(tally.scores)) for of in (min, statistics.median, max))
-    title = "Scores so far" if tally.awaiting else "Scores"
+    title = "Scores so far" if tally.awaiting or tally.held else "Scores"
     return f"  {title}: median {median} of {spell(tally.max_score)}, from {low} to {high}."
