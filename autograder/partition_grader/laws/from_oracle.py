@@ -1,4 +1,4 @@
-"""A law that is known only by sampling a right answer. docs/judge.md proves that it is fair."""
+"""A law that is known only by sampling a right answer. See docs/contributing/sampled.md."""
 
 import hashlib
 import math
