@@ -55,7 +55,7 @@ def judge_all(scheme: Scheme, session: Session) -> dict[str, tuple[Verdict, Show
     if again:
         session.restart()
     for name in sorted(again, key=lambda name: attempts[name].moment):
-        shown[name] = optional(partial(_show, scheme, session, attempts[name]), shown[name])
+        shown[name] = optional(partial(_show, scheme, session, attempts[name], shown[name]), shown[name])
     return {name: (_without_figures(attempts[name].verdict, scheme), shown[name]) for name in names}
 
 
@@ -79,10 +79,12 @@ def _needs_example(verdict: Verdict) -> bool:
     return bool(verdict.example and not is_fatal(verdict.example.outcome))
 
 
-def _show(scheme: Scheme, session: Session, attempt: Attempt) -> Shown:
+def _show(scheme: Scheme, session: Session, attempt: Attempt, shown: Shown) -> Shown:
+    """`shown` is as it was at the end of the notebook."""
     name = attempt.verdict.name
     session.visit(attempt.moment)
-    shown = Shown(session.sources([name], scheme.exercises)[0], session.describe(name).fault)
+    if attempt.moment != END:
+        shown = Shown(session.sources([name], scheme.exercises)[0], session.describe(name).fault)
     if not _needs_example(attempt.verdict):
         return shown
     return replace(shown, example=smallest_failure(scheme.practice(name), session))

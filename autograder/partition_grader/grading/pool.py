@@ -156,6 +156,7 @@ def _serve(pipe: Connection, route: Route) -> None:
             while pipe.recv():
                 pipe.send(error)
         gc.freeze()  # or each full collection would go through all that was imported
+        gc.set_threshold(20_000)
         while True:
             job = pipe.recv()
             pipe.send(grade_job(job, _scheme(job.scheme), launcher))

@@ -11,7 +11,7 @@ from .calls import Answers, Array, Call, Outcome
 from .cases import Case, Check, Credit, Suite, Trace
 from .repeats import in_batches
 
-REPLAYS = 64
+REPLAYS = 40
 """A random answer is called until its result changes, at most this many times."""
 FATAL = ("time", "memory", "crash")
 

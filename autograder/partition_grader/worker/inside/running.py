@@ -147,8 +147,11 @@ class Run:
         return optional(lambda: footing(name, self.answers), list[Any]())
 
     def _is_ours(self, statement: Statement) -> bool:
-        """Whether it reads only the helper's commands, and no function of the student's own."""
-        return all(self.names.get(n) is getattr(partition_lab, n, 0) for n in statement.reads)
+        """Whether an idle statement calls the helper's command, and not one of the student's."""
+        match statement.node:
+            case ast.Expr(ast.Call(ast.Name(name), keywords=keywords)):
+                return not keywords and self.names.get(name) is getattr(partition_lab, name)
+        return True
 
     def _execute(self, statement: Statement) -> None:
         code = statement.code(self.lazy)
