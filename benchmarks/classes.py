@@ -21,6 +21,7 @@ from partition_grader.questions import Key
 
 MIXED = {"right": 0.8, "wrong": 0.15, "blank": 0.05}  # the chances for each answer
 RIGHT = {"right": 1.0}
+_IMPORTS = "\nimport matplotlib.pyplot as plt\nimport scipy.special"
 _WRITTEN = (
     "Answer {0}. The probability of a state is $\\tilde p(x) / Z$, and *each* step needs "
     "$Z = \\sum_{{x=1}}^{{{0}}} \\tilde p(x)$ again, because the parameters have changed. A short "
@@ -47,7 +48,7 @@ def notebooks(
 ) -> Iterator[tuple[str, str]]:
     """Each student's id and notebook. A larger class starts with the smaller one.
 
-    `untidy` students try things out under each answer, so a wrong one is judged at its check too.
+    `untidy` students try things out under each answer, and import SciPy and Matplotlib.
     """
     scheme, rng = Scheme(course.scheme(lesson)), random.Random(0)
     solved = {
@@ -61,7 +62,7 @@ def notebooks(
         for cell in notebook["cells"]:
             name, (kind,) = cell["id"], rng.choices([*chances], [*chances.values()])
             if name == "student_id":
-                cell["source"] = f'STUDENT_ID = "{student}"'
+                cell["source"] = f'STUDENT_ID = "{student}"' + _IMPORTS * untidy
             elif name in written:
                 cell["source"] = _WRITTEN.format(number)
             elif name in wrong and kind != "blank":

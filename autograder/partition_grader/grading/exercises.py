@@ -55,7 +55,9 @@ def judge_all(scheme: Scheme, session: Session) -> dict[str, tuple[Verdict, Show
     if again:
         session.restart()
     for name in sorted(again, key=lambda name: attempts[name].moment):
-        shown[name] = optional(partial(_show, scheme, session, attempts[name], shown[name]), shown[name])
+        shown[name] = optional(
+            partial(_show, scheme, session, attempts[name], shown[name]), shown[name]
+        )
     return {name: (_without_figures(attempts[name].verdict, scheme), shown[name]) for name in names}
 
 

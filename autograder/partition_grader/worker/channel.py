@@ -10,6 +10,7 @@ from typing import Any
 
 from partition_lab.engine.calls import Fault
 
+from .ahead import Ahead
 from .hosts import START_SECONDS, Host, WorkerError
 from .inside import wire
 from .limits import Limits
@@ -22,9 +23,9 @@ _GARBLED = Fault("crash", "It gave a result that is too large or cannot be read.
 
 
 class Channel:
-    def __init__(self, host: Host, limits: Limits, setup: str, lay_out: Callable[[], None]) -> None:
-        """`lay_out` fills the folder that a new worker runs in."""
-        self._host, self._limits, self._setup, self._lay_out = host, limits, setup, lay_out
+    def __init__(self, host: Host, limits: Limits, lay_out: Callable[[], Ahead]) -> None:
+        """`lay_out` fills the folder that a new worker runs in, and says what it will need."""
+        self._host, self._limits, self._lay_out = host, limits, lay_out
         self._progress = Path(host.settings["progress"])
         self._connection: socket.socket | None = None
         self._requests = 0
@@ -40,9 +41,9 @@ class Channel:
 
     def start(self) -> None:
         with _ours("A worker could not be started"):
-            self._lay_out()
+            ahead = self._lay_out()
             wire.reset_progress(self._progress)
-            self._connection = self._host.start(self._setup)
+            self._connection = self._host.start(ahead)
         try:
             self._connection.settimeout(START_SECONDS)
             wire.receive(self._connection.recv_into, self._limits.reply_bytes)

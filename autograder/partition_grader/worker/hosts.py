@@ -14,8 +14,8 @@ from typing import Any
 
 import psutil
 
+from .ahead import Ahead
 from .inside.group import followers
-from .inside.wire import MAX_SETUP, START
 
 START_SECONDS = 300.0
 
@@ -67,7 +67,7 @@ class Host:
     def launch(self) -> None:
         raise NotImplementedError
 
-    def start(self, setup: str) -> socket.socket:
+    def start(self, ahead: Ahead) -> socket.socket:
         """A connection to a worker that has run nothing yet."""
         raise NotImplementedError
 
@@ -119,14 +119,14 @@ class ForkHost(Host):
         assert self.process.stdin
         self.process.stdin.close()
 
-    def start(self, setup: str) -> socket.socket:
+    def start(self, ahead: Ahead) -> socket.socket:
         if self.process.poll() is not None:
             self.control.close()
             self.launch()
         ours, theirs = socket.socketpair()
         with theirs, contextlib.ExitStack() as undo:
             undo.enter_context(ours)
-            self.pid = self._ask(START + setup.encode()[:MAX_SETUP], theirs.fileno())
+            self.pid = self._ask(json.dumps(ahead).encode(), theirs.fileno())
             undo.pop_all()
         return ours
 
@@ -164,7 +164,7 @@ class SpawnHost(Host):
         self._python({}, stdout=subprocess.PIPE)
         self.threads: list[threading.Thread] = []
 
-    def start(self, setup: str) -> socket.socket:
+    def start(self, ahead: Ahead) -> socket.socket:
         if self.process.returncode is not None:
             self.launch()
         # Windows cannot wait on a pipe with a timeout, so threads join the pipes to a socket.

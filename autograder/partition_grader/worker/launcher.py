@@ -12,6 +12,7 @@ from typing import Self
 import partition_lab
 
 from . import inside, scratch
+from .ahead import Ahead, foresee
 from .channel import Channel
 from .hosts import ForkHost, Host, SpawnHost, WorkerError
 from .inside import wire
@@ -94,8 +95,12 @@ class Launcher:
             "worked": list((worked or {}).items()),
             "folder": None if self.confined or folder is None else str(Path(folder).resolve()),
         }
-        channel = Channel(self._host, self.limits, setup, lambda: self._lay_out(folder))
-        session = Session(channel, self.limits, notebook)
+
+        def lay_out() -> Ahead:
+            self._lay_out(folder)
+            return foresee(setup, cells, self._scratch)
+
+        session = Session(Channel(self._host, self.limits, lay_out), self.limits, notebook)
         self._busy = True
         try:
             session.load()

@@ -1,5 +1,6 @@
 """An IPython shell that acts like a notebook's kernel with nobody watching."""
 
+import contextlib
 import ctypes
 import importlib
 import mmap
@@ -10,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +22,9 @@ import partition_lab
 
 from .confine import Confinement, libc
 from .folders import OURS
+from .wire import PYPLOT
 
+_AT_START = dict(os.environ)
 # These define nothing, and would install, wait, open a window or wipe the answers.
 _IGNORED_MAGICS = """
     pip conda mamba micromamba uv matplotlib gui timeit debug pdb reset reset_selective
@@ -60,10 +64,6 @@ class _Barrier:
 def warm_up(scratch: Path) -> InteractiveShell:
     """Do once all that every notebook needs."""
     sys.meta_path.insert(0, _Barrier)
-    import matplotlib.pyplot as plt  # while HOME still leads to its font cache
-
-    plt.show = lambda *_, **__: plt.close("all")
-    plt.pause = lambda interval: None
     for name in "numpy.random", "IPython.display":
         importlib.import_module(name)
     for module in pkgutil.iter_modules(partition_lab.__path__, "partition_lab."):
@@ -77,6 +77,24 @@ def warm_up(scratch: Path) -> InteractiveShell:
     _move_home(scratch)
     sys.dont_write_bytecode = True
     return shell
+
+
+@cache
+def preload(library: str) -> None:
+    """Import a slow library, in the environment that leads to Matplotlib's cache of fonts."""
+    moved = dict(os.environ)
+    _set_environment(_AT_START)
+    with contextlib.suppress(Exception):  # a worker that needs it will meet the error itself
+        module: Any = importlib.import_module(library)
+        if library == PYPLOT:
+            module.show = lambda *_, **__: module.close("all")
+            module.pause = lambda interval: None
+    _set_environment(moved)
+
+
+def _set_environment(variables: dict[str, str]) -> None:
+    os.environ.clear()
+    os.environ.update(variables)
 
 
 def adapt_to_confinement(confinement: Confinement) -> None:

@@ -2,7 +2,7 @@
 
 import contextlib
 import gc
-import importlib
+import json
 import mmap
 import os
 import select
@@ -35,6 +35,7 @@ def main(settings: dict[str, Any]) -> NoReturn:
         channel = FileIO(os.dup(0), "r"), FileIO(os.dup(1), "w")
         _silence(0, 1)
         threading.Thread(target=_die_with, args=[settings["grader"]], daemon=True).start()
+        kernel.preload(wire.PYPLOT)
         _work(settings, kernel.warm_up(scratch), None, *channel)
     _silence(0)
     gc.disable()
@@ -43,11 +44,7 @@ def main(settings: dict[str, Any]) -> NoReturn:
         confinement = Confinement(list(map(Path, settings["hidden"])), scratch, settings["user"])
     shell = kernel.warm_up(scratch)
     if confinement:
-        with contextlib.suppress(ImportError):  # over a whole class, this repays its import
-            importlib.import_module("scipy.special")
         kernel.adapt_to_confinement(confinement)
-    gc.freeze()  # a collection in a worker would copy every page that it looks at
-    gc.enable()
     with contextlib.suppress(ConnectionError):
         _serve_forks(settings, shell, confinement)
     empty(scratch)
@@ -70,13 +67,18 @@ def _serve_forks(settings: dict[str, Any], shell: Any, confinement: Confinement 
                 if pid and len(followers(pid)) > 2 * settings["limits"]["processes"]:
                     os.killpg(pid, signal.SIGKILL)
                 continue
-            order, fds, _, _ = socket.recv_fds(control, len(wire.START) + wire.MAX_SETUP, 1)
+            order, fds, _, _ = socket.recv_fds(control, wire.MAX_ORDER, 1)
             if not order:
                 break
             answer, pid = _end(pid) if pid else 0, 0
-            if order.startswith(wire.START):
-                prepare(order.removeprefix(wire.START).decode(errors="replace"), shell)
+            if order != b"stop":
+                setup, libraries = json.loads(order)
+                for library in libraries:
+                    kernel.preload(library)
+                prepare(setup, shell)
+                gc.freeze()  # a collection in a worker would copy every page that it looks at
                 if (pid := os.fork()) == 0:
+                    gc.enable()
                     control.close()
                     os.set_inheritable(fds[0], False)
                     os.setpgid(0, 0)

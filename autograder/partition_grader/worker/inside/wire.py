@@ -13,8 +13,9 @@ PROGRESS = struct.Struct("<qd")
 """The running step and its limit. Mapped in memory, it costs nothing and outlives a crash."""
 END = 2**31
 """The moment after a notebook's last step."""
-START, MAX_SETUP = b"start", 2**16
-"""The order to fork a worker, and how many bytes of a lesson's first cell may follow it."""
+PYPLOT = "matplotlib.pyplot"
+MAX_ORDER = 2**17
+"""The bytes of an order to the warm process."""
 MAX_JSON = 2**20
 """The part of a worker's message that is not arrays. Parsing it takes many times its size."""
 
