@@ -62,11 +62,14 @@ class Stock:
 
 @contextlib.contextmanager
 def watching_memory() -> Iterator[list[float]]:
-    """Collects, twice a second, the megabytes that all our child processes hold together."""
+    """Collects the megabytes that all our child processes hold together.
+
+    A reading takes processor time from them, so there is one every two seconds.
+    """
     readings, ended = [0.0], threading.Event()
 
     def watch() -> None:
-        while not ended.wait(0.5):
+        while not ended.wait(2):
             readings.append(sum(map(_bytes, psutil.Process().children(recursive=True))) / 2**20)
 
     threading.Thread(target=watch, daemon=True).start()

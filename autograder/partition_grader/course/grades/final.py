@@ -111,12 +111,18 @@ class Standing:
         return penalty + self.doubts
 
 
-def standings(course: Course, lesson: str, only: str | None = None) -> dict[str, Standing]:
+def standings(
+    course: Course,
+    lesson: str,
+    only: str | None = None,
+    results: Mapping[str, Recorded] | None = None,
+) -> dict[str, Standing]:
     """Everyone who has handed this lesson in, or only one of them.
 
     Marks and extensions given since `grade` count, and the gradebook's penalties follow them.
     """
-    scheme, results = Scheme(course.scheme(lesson)), result_files.read_all(course, lesson, only)
+    scheme = Scheme(course.scheme(lesson))
+    results = results or result_files.read_all(course, lesson, only)
     with open_gradebook(course) as db:
         book = LessonBook(db, course, scheme, only)
         grades, comments, known = book.grades(), book.comments(), people(db)

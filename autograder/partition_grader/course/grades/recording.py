@@ -61,7 +61,7 @@ def settle(course: Course, book: LessonBook, roster: Roster | None) -> dict[str,
             result.attention, result.id_flags = own + flags[student], flags[student]
             result_files.write(course, lesson, student, result)
 
-    found, changed = standings(course, lesson), {}
+    found, changed = standings(course, lesson, results=results), {}
     for student, standing in found.items():
         if standing.result and standing.result.flagged != bool(standing.attention):
             changed[student] = standing.result
