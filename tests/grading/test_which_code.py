@@ -184,6 +184,7 @@ def test_trying_things_out_does_not_have_a_wrong_answer_judged_twice(graded, wor
         "np.linalg.norm = None",
         "import builtins\nbuiltins.len = None",
         "import sys\nsys.setrecursionlimit(25)",
+        "import sys\nsys.settrace(lambda f, *_: 1 / 0 if f.f_code.co_name == 'shifted' else None)",
         "def spoil():\n    global shifted\n    shifted = np.zeros_like\nx = spoil()",
         "shifted.__defaults__ = (0,)",
         "softmax.__code__ = (lambda x: 0).__code__",
@@ -197,6 +198,12 @@ def softmax(x):
     e = np.exp(shifted(x))
     return e / np.linalg.norm(e, 1, -1, keepdims=True)"""
     assert item(graded("01", later, softmax=plain), "softmax").status == "passed"
+
+
+def test_a_later_change_of_folder_costs_nothing(graded):
+    own = "np.save('last.npy', -1)\n" + SOFTMAX.replace("(axis", "(int(np.load('last.npy'))")
+    later = "import os\nos.mkdir('plots')\nos.chdir('plots')"
+    assert losses(graded("01", later, softmax=own)) == {}
 
 
 def test_a_setting_that_only_a_class_reads_is_judged_as_it_was_at_the_check(graded):
