@@ -16,7 +16,7 @@ from partition_lab.engine.codec import decode, encode
 from partition_lab.engine.feedback import example_text, render
 from partition_lab.engine.judge import judge
 from partition_lab.engine.repeats import BATCHES
-from partition_lab.engine.trials import run_cases
+from partition_lab.engine.trials import run_briefly, run_cases
 
 
 @pytest.mark.parametrize("n", [125, 2000])
@@ -140,3 +140,6 @@ def test_each_batch_has_the_time_limit_to_itself():
     answers.call = lambda one: sizes.append(one.repeats) or call(one)
     assert not any(trial.wrong for trial in run_cases(saved, answers))
     assert sizes == [400 // BATCHES] * BATCHES * len(saved.cases)
+    whole = len(sizes)
+    assert not any(trial.wrong for trial in run_briefly(saved, answers))
+    assert set(sizes) == {400 // BATCHES} and len(sizes) < 2 * whole

@@ -4,6 +4,7 @@ import functools
 import pkgutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -67,11 +68,16 @@ def live(value: Any) -> Any:
             return functools.partial(live(function), *map(live, args), **live(keywords))
         case Function(name, source, reads, defaults, keyword_defaults):
             names = {"__name__": "case", **live(reads)}
-            exec(source, names)
+            exec(_compiled(source), names)
             names[name].__defaults__ = tuple(map(live, defaults))
             names[name].__kwdefaults__ = live(keyword_defaults)
             return names[name]
     return value
+
+
+@functools.lru_cache
+def _compiled(source: str) -> CodeType:
+    return compile(source, "<string>", "exec")
 
 
 class Arguments:

@@ -30,9 +30,9 @@ def stack(first: Any, again: Callable[[], Any], call: Call) -> dict[str, Array]:
     return stacked
 
 
-def in_batches(answer: Callable[[Call], Outcome], call: Call) -> Outcome:
+def in_batches(answer: Callable[[Call], Outcome], call: Call, batches: int = BATCHES) -> Outcome:
     """The outcome of a repeated call. Its batches are fixed, so a rerun gives the same draws."""
-    size, outcomes = math.ceil(call.repeats / BATCHES), list[Outcome]()
+    size, outcomes = math.ceil(call.repeats / batches), list[Outcome]()
     for done in range(0, call.repeats, size):
         count = min(size, call.repeats - done)
         outcome = answer(replace(call, repeats=count, seed=call.seed + (done << 64)))

@@ -9,7 +9,8 @@ import numpy as np
 
 from .calls import Answers, Array, Call, Outcome
 from .cases import Case, Check, Credit, Suite, Trace
-from .repeats import in_batches
+from .glances import PARTS
+from .repeats import BATCHES, in_batches
 
 REPLAYS = 40
 """A random answer is called until its result changes, at most this many times."""
@@ -58,9 +59,10 @@ class Trial:
         return bool(self.trace.trouble) or any(credit.covers(check) for check, _ in self.missed)
 
 
-def attempt(suite: Suite, case: Case, answers: Answers) -> Trial:
+def attempt(suite: Suite, case: Case, answers: Answers, batches: int = BATCHES) -> Trial:
     call = suite.call(case)
-    return Trial(case, in_batches(answers.call, call) if call.repeats else answers.call(call))
+    outcome = in_batches(answers.call, call, batches) if call.repeats else answers.call(call)
+    return Trial(case, outcome)
 
 
 def _attempts(suite: Suite, cases: Sequence[Case], answers: Answers) -> Iterator[Trial]:
@@ -97,15 +99,19 @@ def run_briefly(
         if case.glance and lost.issuperset(case.aspects):
             yield None
             continue
-        trial = attempt(suite, case.glance, answers) if case.glance else next(cheap)
-        if case.glance and trial.wrong and not is_fatal(trial.outcome):
-            trial = attempt(suite, case, answers)
+        trial = _glance_first(suite, case, case.glance, answers) if case.glance else next(cheap)
         yield trial
         if is_fatal(trial.outcome):
             return
         # An exact miss may yet be put down to rounding.
         if trial.wrong and all(check.random for check, _ in trial.missed):
             lost.update(credit.name for credit in suite.credits if trial.fails(credit))
+
+
+def _glance_first(suite: Suite, case: Case, glance: Case, answers: Answers) -> Trial:
+    # Batches as large as the whole case's take fewer exchanges, and give a call as much time.
+    trial = attempt(suite, glance, answers, BATCHES // PARTS)
+    return attempt(suite, case, answers) if trial.wrong and not is_fatal(trial.outcome) else trial
 
 
 def run_cases(suite: Suite, answers: Answers, made: Sequence[Trial | None] = ()) -> Iterator[Trial]:
